@@ -28,6 +28,7 @@
     <module>weft-core</module>
     <module>weft-tools</module>
     <module>examples</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -181,6 +182,41 @@
   </build>
 
   <profiles>
+    <!--
+      Maven's plugins read module descriptors with Maven's own JDK, here and in users' builds, and it may be older
+      than 25. So the descriptor alone is compiled again, in the class file format of 17.
+    -->
+    <profile>
+      <id>named-module</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>portable-module-descriptor</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>javac</executable>
+                  <classpathScope>compile</classpathScope>
+                  <commandlineArgs>--release 17 -proc:none --module-version ${project.version} --module-path %classpath -d target/classes src/main/java/module-info.java</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>quick</id>
       <activation>
@@ -205,7 +241,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <inherited>false</inherited>
             <dependencies>
               <dependency>
                 <groupId>com.google.googlejavaformat</groupId>
@@ -213,25 +248,27 @@
                 <version>2.0.0</version>
               </dependency>
             </dependencies>
-            <configuration>
-              <executable>java</executable>
-              <includePluginDependencies>true</includePluginDependencies>
-            </configuration>
             <executions>
               <execution>
                 <id>check-format</id>
+                <inherited>false</inherited>
                 <phase>verify</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
                 <configuration>
                   <skip>${format.skip}</skip>
+                  <executable>java</executable>
+                  <includePluginDependencies>true</includePluginDependencies>
                   <commandlineArgs>@.mvn/format.options -cp %classpath .mvn/Format.java check</commandlineArgs>
                 </configuration>
               </execution>
               <execution>
                 <id>format</id>
+                <inherited>false</inherited>
                 <configuration>
+                  <executable>java</executable>
+                  <includePluginDependencies>true</includePluginDependencies>
                   <commandlineArgs>@.mvn/format.options -cp %classpath .mvn/Format.java apply</commandlineArgs>
                 </configuration>
               </execution>
