@@ -118,9 +118,13 @@ public final class Child {
 
         /** Closes the child's standard input and waits for it to end. */
         public Result await() throws IOException, InterruptedException {
+            return await(timeout);
+        }
+
+        Result await(Duration limit) throws IOException, InterruptedException {
             process.getOutputStream().close();
-            if (!process.waitFor(timeout)) {
-                throw failure("The child did not end within " + timeout);
+            if (!process.waitFor(limit)) {
+                throw failure("The child did not end within " + limit);
             }
             return new Result(process.exitValue(), read(out), read(err));
         }
