@@ -1,0 +1,3 @@
+module weft.dev/bench
+
+go 1.26

@@ -1,0 +1,5 @@
+/** The cost of single operations. */
+@NullMarked
+package dev.weft.bench.jmh;
+
+import org.jspecify.annotations.NullMarked;
