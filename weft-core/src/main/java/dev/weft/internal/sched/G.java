@@ -1,0 +1,95 @@
+package dev.weft.internal.sched;
+
+import dev.weft.internal.jdk.Jdk;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A goroutine: a light record that gets a stack only when a {@link Strand} runs it. Subclasses say what it does and who
+ * hears of its end.
+ *
+ * <p>Invariants. The creator writes every field before the G is queued; afterwards only the strand that runs it does. A
+ * G is in at most one queue, once, and never points to its strand.
+ */
+public abstract class G extends Work {
+    static final String UNNAMED = "goroutine";
+
+    /** What few goroutines have, kept apart so that the others stay small. */
+    private record Extras(String name, @Nullable Object inheritedLocals, @Nullable Throwable origin) {}
+
+    long id;
+    long parentId;
+    private final @Nullable ClassLoader loader;
+    private final @Nullable Extras extras;
+
+    /** Takes the context class loader and the inheritable thread-locals of the caller. */
+    protected G(@Nullable String name) {
+        Jdk.require();
+        Thread creator = Thread.currentThread();
+        loader = creator.getContextClassLoader();
+        Object inherited = Jdk.inheritLocals(creator);
+        Throwable origin = Tracer.recordOrigins ? new Throwable("Started here") : null;
+        extras =
+                name == null && inherited == null && origin == null
+                        ? null
+                        : new Extras(name == null ? UNNAMED : name, inherited, origin);
+    }
+
+    /** Inherits nothing: for the runtime's own goroutines, and those whose thread inherits for them. */
+    protected G() {
+        loader = null;
+        extras = null;
+    }
+
+    /** The goroutine's body. */
+    protected abstract void run() throws Exception;
+
+    /** Announces the end, after the goroutine has left the scheduler's counts. By default a failure is reported. */
+    protected void ended(@Nullable Throwable failure) {
+        if (failure != null && !isShutdown(failure)) {
+            Failure.report(label(), failure);
+        }
+    }
+
+    /** What this goroutine has just thrown, as a failure that its holder must read. */
+    protected final Failure failure(Throwable thrown) {
+        return isShutdown(thrown) ? Failure.known(thrown) : Failure.watched(label(), thrown);
+    }
+
+    /** Whether the calling goroutine has only obeyed the interrupt with which its scheduler closes. */
+    private static boolean isShutdown(Throwable thrown) {
+        return M.current() instanceof M m && m.engine.closing && Interruption.explains(thrown);
+    }
+
+    /** Called last, with the goroutine that this thread runs next, if any. Must not block. */
+    protected void succeededBy(@Nullable G next) {}
+
+    /** Unique within the scheduler, and positive. */
+    public final long id() {
+        return id;
+    }
+
+    /** The id of the goroutine that started this one, or zero. */
+    public final long parentId() {
+        return parentId;
+    }
+
+    /** The name given at the start, or "goroutine". */
+    public final String name() {
+        return extras == null ? UNNAMED : extras.name;
+    }
+
+    /** Where the goroutine was started, if that was recorded. */
+    public final @Nullable Throwable origin() {
+        return extras == null ? null : extras.origin;
+    }
+
+    /** The name and id, for messages. */
+    public final String label() {
+        return name() + " #" + id;
+    }
+
+    final void moveInto(Thread thread) {
+        Jdk.reset(thread, name(), loader, extras == null ? null : extras.inheritedLocals);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.weft.internal.sched;
+
+import org.jspecify.annotations.Nullable;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The work that waits for one M, and the order in which it runs.
+ *
+ * <ol>
+ *   <li>{@code runNext}: the goroutine just woken. It inherits its waker's slice.
+ *   <li>{@code urgent}: goroutines whose timer or socket is due.
+ *   <li>{@code fresh}: unstarted goroutines, depth first. A goroutine's children run before its siblings, in the order
+ *       of their birth, so a tree of goroutines needs stacks only for one path.
+ *   <li>{@code ready}: all else, first in, first out. It gets a round after every few fresh goroutines.
+ * </ol>
+ *
+ * <p>Invariants. The queues belong to the M for life, not to its P. Only that M adds, so retaking the P needs no
+ * agreement with a push in progress: the monitor empties the queues as a thief would, and an M that finds after a push
+ * that it has no P empties them too. Each side writes, fences, then reads the other's, so one of them sees the entry.
+ * Nothing starves: {@link #endSlice} puts the two last-in, first-out places behind {@code ready}.
+ */
+final class LocalQueues {
+    static final int CAPACITY = 256;
+
+    private static final VarHandle RUN_NEXT = Fields.handle(MethodHandles.lookup(), "runNext", Work.class);
+    private static final int FRESH_RUN = 32;
+    private static final int SHORT_QUEUE = 8;
+
+    final RunQueue urgent;
+    final RunQueue fresh;
+    final RunQueue ready;
+
+    private final SharedQueue sharedUrgent;
+    private final SharedQueue global;
+    private volatile @Nullable Work runNext;
+
+    // Owner only.
+    private final @Nullable Work[] batch;
+    private int born;
+    private int freshRun;
+    private int readyRound;
+
+    LocalQueues(int capacity, SharedQueue sharedUrgent, SharedQueue global) {
+        this.sharedUrgent = sharedUrgent;
+        this.global = global;
+        urgent = new RunQueue(capacity);
+        fresh = new RunQueue(capacity);
+        ready = new RunQueue(capacity);
+        batch = new Work[capacity / 2];
+    }
+
+    /** How much waits outside the run-next slot. */
+    int backlog() {
+        return urgent.size() + fresh.size() + ready.size();
+    }
+
+    @Nullable Work peekNext() {
+        return runNext;
+    }
+
+    boolean isEmpty() {
+        return runNext == null && fresh.isEmpty() && ready.isEmpty() && urgent.isEmpty();
+    }
+
+    /** Owner only. Throws {@link OutOfMemoryError}, having added nothing, if the goroutine would not fit. */
+    void addFresh(G g) {
+        if (!fresh.push(g)) {
+            global.reserve(batch.length + 1);
+            overflow(fresh, global, g);
+        }
+        born++;
+    }
+
+    /** Owner only. */
+    void add(Work work, Placement placement) {
+        if (placement == Placement.URGENT) {
+            if (!urgent.push(work)) {
+                overflow(urgent, sharedUrgent, work);
+            }
+        } else if (placement == Placement.NEXT
+                || (placement == Placement.BATCHED && ready.size() >= SHORT_QUEUE && fresh.isEmpty())) {
+            Work displaced = (Work) RUN_NEXT.getAndSet(this, work);
+            if (displaced != null) {
+                addLast(displaced);
+            }
+        } else {
+            addLast(work);
+        }
+    }
+
+    /** Owner only. */
+    void addLast(Work work) {
+        if (!ready.push(work)) {
+            overflow(ready, global, work);
+        }
+    }
+
+    /** Any thread. */
+    @Nullable Work takeNext() {
+        return runNext == null ? null : (Work) RUN_NEXT.getAndSet(this, (Work) null);
+    }
+
+    /** Owner only: the next of {@code fresh} and {@code ready}. */
+    @Nullable Work poll() {
+        if (born > 1) {
+            fresh.reverseNewest(born);
+        }
+        born = 0;
+        if (readyRound > 0) {
+            readyRound--;
+            Work work = ready.pollOldest();
+            if (work != null) {
+                return work;
+            }
+        }
+        Work work = fresh.pollNewest();
+        if (work == null) {
+            return ready.pollOldest();
+        }
+        if (++freshRun == FRESH_RUN) {
+            freshRun = 0;
+            readyRound = ready.size();
+        }
+        return work;
+    }
+
+    /** Owner only: takes away the run-next goroutine's head start. */
+    void demoteNext() {
+        Work next = takeNext();
+        if (next != null) {
+            addLast(next);
+        }
+    }
+
+    /** Owner only: puts everything that could overtake {@code ready} behind it. */
+    void endSlice() {
+        demoteNext();
+        for (Work work = fresh.pollOldest(); work != null; work = fresh.pollOldest()) {
+            addLast(work);
+        }
+        born = 0;
+    }
+
+    /** Owner only: moves a share of a shared queue into {@code ring}, and says whether there was any. */
+    boolean refill(RunQueue ring, SharedQueue from, int procs) {
+        int share = from.size();
+        if (share == 0) {
+            return false;
+        }
+        int count = from.poll(batch, Math.min(Math.min(share / procs + 1, batch.length), ring.room()));
+        ring.pushAll(batch, 0, count, ring == fresh);
+        return count > 0;
+    }
+
+    /** Owner only: moves half of one of the victim's rings here, and says whether there was anything. */
+    boolean stealFrom(LocalQueues victim) {
+        return steal(victim.urgent, urgent) || steal(victim.fresh, fresh) || steal(victim.ready, ready);
+    }
+
+    /** Any thread, with a scratch array of its own: moves everything to the shared queues. */
+    void spill(@Nullable Work[] scratch) {
+        spill(urgent, sharedUrgent, scratch);
+        Work next = takeNext();
+        if (next != null) {
+            global.add(next);
+        }
+        spill(ready, global, scratch);
+        spill(fresh, global, scratch);
+    }
+
+    /** Owner only. */
+    void spill() {
+        spill(batch);
+    }
+
+    private boolean steal(RunQueue from, RunQueue to) {
+        int count = to.room() < batch.length ? 0 : from.stealHalf(batch);
+        if (count > 0) {
+            to.pushAll(batch, 0, count, to == fresh);
+        }
+        return count > 0;
+    }
+
+    private static void spill(RunQueue ring, SharedQueue to, @Nullable Work[] scratch) {
+        while (!ring.isEmpty()) {
+            int count = ring.stealHalf(scratch);
+            if (count > 0) {
+                to.addAll(scratch, count);
+            } else {
+                Thread.onSpinWait(); // A thief is copying.
+            }
+        }
+    }
+
+    private void overflow(RunQueue ring, SharedQueue to, Work work) {
+        to.addAll(batch, ring.stealHalf(batch));
+        if (!ring.push(work)) {
+            to.add(work); // A thief still holds the slots.
+        }
+    }
+}

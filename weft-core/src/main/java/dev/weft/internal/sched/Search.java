@@ -1,0 +1,150 @@
+package dev.weft.internal.sched;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an M does when its own queues are empty: timers, the global queue, the network, stealing, computing goroutines,
+ * a brief spin, and sleep.
+ *
+ * <p>A thief takes only work that has waited for a few microseconds. Goroutines that hand each other work in quick
+ * succession then stay on one warm core, while work behind a busy goroutine still moves. An M that finds only such
+ * restless queues naps and looks again, and while it does, pushes wake nobody.
+ *
+ * <p>Invariant: only the M's own stack runs this, apart from {@link #refill}. {@link IdlePool} has the sleep protocol.
+ */
+final class Search {
+    private static final long GRACE = 4_000;
+    private static final long SPIN = 25_000;
+    private static final long MIN_NAP = 25_000;
+    private static final long MAX_NAP = 400_000;
+    private static final int LONG_BACKLOG = 64;
+    private static final int TIMER_BATCH = 64;
+
+    private final M m;
+    private final Engine engine;
+    private final IdlePool pool;
+    private final LocalQueues queues;
+    private long nap;
+    private boolean sawRestlessQueue;
+
+    Search(M m) {
+        this.m = m;
+        engine = m.engine;
+        pool = engine.pool;
+        queues = m.queues;
+    }
+
+    /** Waits for work and a P to run it on. Returns null when the M should end. */
+    @Nullable Work find() {
+        long spin = SPIN;
+        while (true) {
+            long stepBack = m.crowding.takeNap();
+            sawRestlessQueue = false;
+            if (stepBack == 0 && (m.p != null || pool.rejoin(m))) {
+                Work work = look(SpinLock.MULTICORE && engine.director == null ? spin : 0);
+                if (work != null) {
+                    nap = 0;
+                    pool.foundWork(m);
+                    return work;
+                }
+            }
+            queues.spill();
+            nap = sawRestlessQueue ? Math.clamp(2 * nap, MIN_NAP, MAX_NAP) : 0;
+            if (!m.bed.sleep(m, Math.max(nap, stepBack), stepBack > 0)) {
+                return null;
+            }
+            spin = 0;
+        }
+    }
+
+    /** Takes in what can be had without waiting or polling, and says whether there was any. */
+    boolean refill() {
+        if (m.crowding.isSteppingBack()) {
+            return false;
+        }
+        boolean found = m.turns.gatherUrgent() | queues.refill(queues.ready, engine.global, engine.procs());
+        if (found) {
+            m.pushed();
+        }
+        return found;
+    }
+
+    private @Nullable Work look(long spin) {
+        long deadline = 0;
+        while (m.p != null && !m.crowding.isSteppingBack()) {
+            if (!queues.isEmpty() || refill() || engine.network.poll() || engine.director != null) {
+                Work work = m.turns.next();
+                if (work != null || engine.director != null) {
+                    return work;
+                }
+                continue;
+            }
+            long now = Clock.nanoTime();
+            boolean spinning = pool.startSpinning(m);
+            if (engine.timers.fireDue(now, TIMER_BATCH) || (spinning && steal())) {
+                continue;
+            }
+            Work computing = m.turns.takeComputing(0);
+            deadline = deadline == 0 ? now + spin : deadline;
+            if (computing != null || !spinning || now >= deadline) {
+                return computing;
+            }
+            pause(now + 1_000);
+        }
+        return null;
+    }
+
+    /** Tries every P once, from a random one. Also returns true if shared work turns up meanwhile. */
+    private boolean steal() {
+        P[] procs = pool.procs();
+        for (int i = 0, start = m.nextInt(procs.length); i < procs.length; i++) {
+            M victim = procs[(start + i) % procs.length].m;
+            if (victim != null && victim != m && stealFrom(victim)) {
+                m.counters.steals++;
+                Tracer.stole(m, victim);
+                m.pushed();
+                return true;
+            }
+            if (hasSharedWork()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean stealFrom(M victim) {
+        LocalQueues theirs = victim.queues;
+        if (theirs.isEmpty()) {
+            return false;
+        }
+        int dispatches = victim.dispatches;
+        int served = victim.turns.served;
+        int backlog = theirs.backlog();
+        if (backlog < LONG_BACKLOG) {
+            pause(Clock.nanoTime() + GRACE);
+            if (hasSharedWork()) {
+                return false;
+            }
+        }
+        if ((backlog >= LONG_BACKLOG || victim.turns.served - served < backlog) && queues.stealFrom(theirs)) {
+            return true;
+        }
+        Work next = victim.dispatches == dispatches ? theirs.takeNext() : null;
+        if (next == null) {
+            sawRestlessQueue = true;
+            return false;
+        }
+        queues.addLast(next);
+        return true;
+    }
+
+    private void pause(long until) {
+        while (!hasSharedWork() && Clock.nanoTime() < until) {
+            SpinLock.backOff(0);
+        }
+    }
+
+    private boolean hasSharedWork() {
+        return !engine.global.isEmpty() || !engine.urgent.isEmpty();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weft.internal.sched;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Ties a goroutine and an M to each other, as Go's {@code LockOSThread} does.
+ *
+ * <p>Invariants. {@code strand.lockedTo == m} exactly when {@code m.reserved == strand}, and only the goroutine changes
+ * either, while mounted on that M. While the goroutine is away the M holds no P. Another M that takes the strand from a
+ * queue does not run it, but passes on its own P and calls the M; a call is never lost, because the M clears the flag
+ * before it looks at the thread.
+ */
+public final class ThreadLock {
+    private final @Nullable Strand strand;
+    private final Thread owner = Thread.currentThread();
+    private boolean outermost;
+
+    private ThreadLock(@Nullable Strand strand) {
+        this.strand = strand;
+    }
+
+    /** Locks the caller to its OS thread. A platform thread always is. */
+    public static ThreadLock acquire() {
+        M.checkpoint();
+        var lock = new ThreadLock(Strand.currentOrNull());
+        Strand strand = lock.strand;
+        if (strand == null) {
+            if (lock.owner.isVirtual()) {
+                throw new IllegalStateException("Only a goroutine or a platform thread can lock its OS thread");
+            }
+        } else if (strand.lockedTo == null && M.current() instanceof M m) {
+            strand.lockedTo = m;
+            m.reserved = strand;
+            lock.outermost = true;
+        }
+        return lock;
+    }
+
+    /** Ends the lock; only the outermost of nested locks frees the thread. */
+    public void release() {
+        if (Thread.currentThread() != owner) {
+            throw new WrongThreadException("A thread lock must be closed by the goroutine that took it");
+        }
+        if (outermost && strand != null && strand.lockedTo != null) {
+            outermost = false;
+            free(strand, strand.lockedTo);
+        }
+    }
+
+    /** The goroutine has ended with the lock held, so its M ends too. */
+    static void abandon(Strand strand, M m) {
+        m.tainted = true;
+        free(strand, m);
+    }
+
+    private static void free(Strand strand, M m) {
+        m.reserved = null;
+        strand.lockedTo = null;
+    }
+
+    /** Called by an M that has taken a locked strand from a queue. Returns false if it should run the strand. */
+    static boolean passTo(Strand strand, M from) {
+        M owner = strand.lockedTo;
+        if (owner == null || owner == from) {
+            return false;
+        }
+        if (owner.current == strand) {
+            // Mounted, perhaps pinned in a park, or just leaving: the call below is heard only once it has left.
+            LockSupport.unpark(strand.thread);
+        } else {
+            from.engine.pool.transfer(from, owner);
+            from.pushed();
+        }
+        call(owner);
+        return true;
+    }
+
+    /** Has the M look at its goroutine, with or without a P. */
+    static void call(M owner) {
+        owner.bed.called = true;
+        LockSupport.unpark(owner);
+    }
+
+    /** Gives up the P until the M's goroutine can run. */
+    static Work awaitTurn(M m, Strand strand) {
+        m.engine.detach(m);
+        m.current = null;
+        while (!m.bed.called) {
+            Thread.interrupted(); // An interrupt would turn the sleep into a spin.
+            LockSupport.park();
+        }
+        m.bed.called = false;
+        m.requests.take(m.p == null ? 0 : Requests.GIVE_WAY & ~Requests.DIRECTED);
+        return strand;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.weft.internal.sched;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+
+/**
+ * One P's timers, in a 4-ary heap. Any thread may add, remove or fire.
+ *
+ * <p>Invariants. The lock guards everything; {@code earliest} is the least deadline and can be read without it. The
+ * heap itself is two arrays of numbers, and each timer sits still in a slot, so sifting touches no timer and runs no GC
+ * barrier. {@code slots} is a permutation: the first {@code size} entries are in use and the rest are free.
+ */
+final class TimerHeap extends SpinLock {
+    private static final int MIN_CAPACITY = 16;
+
+    private volatile long earliest = Clock.NEVER;
+    private int size;
+    private volatile boolean closed;
+    private long[] deadlines = {};
+    private int[] slots = {};
+    private int[] positions = {};
+    private @Nullable Timer[] timers = {};
+
+    long earliest() {
+        return earliest;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Whether the heap is closed and empty, and so will never fire again. */
+    boolean isSpent() {
+        return closed && earliest == Clock.NEVER;
+    }
+
+    /** Refuses further timers; those in the heap stay. */
+    void close() {
+        acquire();
+        closed = true;
+        release();
+    }
+
+    /** Returns false if the heap is closed. */
+    boolean add(Timer timer, long deadline) {
+        acquire();
+        try {
+            if (closed) {
+                return false;
+            }
+            if (size == slots.length) {
+                resize(Math.max(MIN_CAPACITY, 2 * size));
+            }
+            int slot = slots[size];
+            timers[slot] = timer;
+            timer.slot = slot;
+            timer.heap = this;
+            siftUp(size++, deadline, slot);
+            if (deadline < earliest) {
+                earliest = deadline;
+            }
+            return true;
+        } finally {
+            release();
+        }
+    }
+
+    void remove(Timer timer) {
+        acquire();
+        if (timer.heap == this) {
+            removeAt(positions[timer.slot]);
+        }
+        release();
+    }
+
+    /** Fires up to {@code limit} timers that are due at {@code now}, earliest first, and returns how many. */
+    int fireDue(long now, int limit) {
+        int fired = 0;
+        while (fired < limit && earliest <= now) {
+            acquire();
+            Timer timer = size > 0 && deadlines[0] <= now ? removeAt(0) : null;
+            release();
+            if (timer != null) {
+                timer.fire();
+                fired++;
+            }
+        }
+        return fired;
+    }
+
+    /** Gives back the memory of a burst that is over. */
+    void trim() {
+        if (slots.length > 16 * MIN_CAPACITY && size < slots.length / 8) {
+            acquire();
+            try {
+                resize(Math.max(MIN_CAPACITY, 2 * size));
+            } finally {
+                release();
+            }
+        }
+    }
+
+    @SuppressWarnings("NullAway") // A slot in use holds a timer.
+    private Timer removeAt(int position) {
+        int slot = slots[position];
+        Timer timer = timers[slot];
+        timers[slot] = null;
+        int last = --size;
+        if (position != last) {
+            long deadline = deadlines[last];
+            if (position > 0 && deadline < deadlines[(position - 1) >> 2]) {
+                siftUp(position, deadline, slots[last]);
+            } else {
+                siftDown(position, deadline, slots[last]);
+            }
+            slots[last] = slot;
+        }
+        if (position == 0) {
+            earliest = last == 0 ? Clock.NEVER : deadlines[0];
+        }
+        timer.heap = null;
+        return timer;
+    }
+
+    private void siftUp(int position, long deadline, int slot) {
+        while (position > 0) {
+            int parent = (position - 1) >> 2;
+            if (deadlines[parent] <= deadline) {
+                break;
+            }
+            put(position, deadlines[parent], slots[parent]);
+            position = parent;
+        }
+        put(position, deadline, slot);
+    }
+
+    private void siftDown(int position, long deadline, int slot) {
+        for (int first = 4 * position + 1; first < size; first = 4 * position + 1) {
+            int least = first;
+            long soonest = deadlines[first];
+            for (int child = first + 1, end = Math.min(first + 4, size); child < end; child++) {
+                long candidate = deadlines[child];
+                least = candidate < soonest ? child : least;
+                soonest = Math.min(candidate, soonest);
+            }
+            if (deadline < soonest) {
+                break;
+            }
+            put(position, soonest, slots[least]);
+            position = least;
+        }
+        put(position, deadline, slot);
+    }
+
+    private void put(int position, long deadline, int slot) {
+        deadlines[position] = deadline;
+        slots[position] = slot;
+        positions[slot] = position;
+    }
+
+    /** Allocates before it changes anything, so running out of memory leaves the heap whole. */
+    @SuppressWarnings("NullAway") // A slot in use holds a timer.
+    private void resize(int capacity) {
+        long[] newDeadlines = Arrays.copyOf(deadlines, capacity);
+        int[] newSlots = new int[capacity];
+        int[] newPositions = new int[capacity];
+        @Nullable Timer[] newTimers = new Timer[capacity];
+        for (int i = 0; i < capacity; i++) {
+            newSlots[i] = i;
+            newPositions[i] = i;
+            if (i < size) {
+                newTimers[i] = timers[slots[i]];
+                newTimers[i].slot = i;
+            }
+        }
+        deadlines = newDeadlines;
+        slots = newSlots;
+        positions = newPositions;
+        timers = newTimers;
+    }
+}

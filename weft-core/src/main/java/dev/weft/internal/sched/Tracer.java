@@ -1,0 +1,108 @@
+package dev.weft.internal.sched;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the scheduler tells of its events. With no tracer installed each call is one load and one branch.
+ *
+ * <p>The methods run on an M, a goroutine's stack or the monitor, sometimes under a spin lock. They must not block,
+ * park, throw, or keep a strand or a goroutine reachable.
+ */
+public abstract class Tracer {
+    /** The tracer for all schedulers. Not volatile: every path that reads it has just passed a fence. */
+    @SuppressWarnings("NonFinalStaticField")
+    public static @Nullable Tracer installed;
+
+    /** Whether new goroutines note where they were started. */
+    @SuppressWarnings("NonFinalStaticField")
+    public static boolean recordOrigins = Boolean.getBoolean("weft.origins");
+
+    protected Tracer() {}
+
+    /** A goroutine was created; {@code m} is null outside its scheduler. */
+    protected abstract void onCreated(@Nullable M m, G g);
+
+    /** The M is about to run this. A {@link G} may follow another on the same strand, with no stop between. */
+    protected abstract void onRunning(M m, Work work);
+
+    /** The M's work has left it: parked, yielded or ended. */
+    protected abstract void onStopped(M m, @Nullable Work work);
+
+    /** The goroutine's body has returned or thrown. */
+    protected abstract void onEnded(@Nullable M m, G g, @Nullable Throwable failure);
+
+    /** The caller made the strand runnable; {@code m} is null outside its scheduler. */
+    protected abstract void onWoke(@Nullable M m, Strand strand);
+
+    protected abstract void onStole(M thief, M victim);
+
+    protected abstract void onPreempted(M m, Work work);
+
+    /** The monitor took this P from the M. */
+    protected abstract void onRetook(M m, P p);
+
+    protected abstract void onSyscall(M m, Strand strand, boolean entering);
+
+    static void created(@Nullable M m, G g) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onCreated(m, g);
+        }
+    }
+
+    static void running(M m, Work work) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onRunning(m, work);
+        }
+    }
+
+    static void stopped(M m, @Nullable Work work) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onStopped(m, work);
+        }
+    }
+
+    static void ended(@Nullable M m, G g, @Nullable Throwable failure) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onEnded(m, g, failure);
+        }
+    }
+
+    static void woke(@Nullable M m, Strand strand) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onWoke(m, strand);
+        }
+    }
+
+    static void stole(M thief, M victim) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onStole(thief, victim);
+        }
+    }
+
+    static void preempted(M m, Work work) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onPreempted(m, work);
+        }
+    }
+
+    static void retook(M m, P p) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onRetook(m, p);
+        }
+    }
+
+    static void syscall(M m, Strand strand, boolean entering) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onSyscall(m, strand, entering);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The one static import, {@link dev.weft.Weft}. */
+@NullMarked
+package dev.weft;
+
+import org.jspecify.annotations.NullMarked;

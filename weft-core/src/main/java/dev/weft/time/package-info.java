@@ -1,0 +1,5 @@
+/** Alarms and tickers. */
+@NullMarked
+package dev.weft.time;
+
+import org.jspecify.annotations.NullMarked;

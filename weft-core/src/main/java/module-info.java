@@ -1,0 +1,11 @@
+/** Go's goroutine runtime for Java. Needs {@code --add-opens java.base/java.lang=dev.weft}. */
+module dev.weft {
+    requires static org.jspecify;
+    requires java.management;
+
+    exports dev.weft;
+    exports dev.weft.chan;
+    exports dev.weft.sched;
+    exports dev.weft.sync;
+    exports dev.weft.time;
+}
