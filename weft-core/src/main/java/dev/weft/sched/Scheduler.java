@@ -1,7 +1,7 @@
 package dev.weft.sched;
 
+import dev.weft.internal.sched.Census;
 import dev.weft.internal.sched.Clock;
-import dev.weft.internal.sched.Counters;
 import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.Settings;
 import dev.weft.sched.impl.TaskGoroutine;
@@ -9,6 +9,7 @@ import dev.weft.sched.impl.TaskGoroutine;
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -92,14 +93,20 @@ public final class Scheduler implements AutoCloseable {
 
     /** The counts, now. */
     public Stats stats() {
-        Counters totals = engine.threads.totals();
-        return new Stats(
-                engine.procs(),
-                engine.threads.count(),
-                engine.goroutines(),
-                totals.steals,
-                totals.handoffs,
-                totals.preemptions);
+        return Stats.of(engine);
+    }
+
+    /**
+     * The goroutines that have not ended, in the order of their ids. Nothing is stopped, so one that starts, ends or
+     * moves between queues meanwhile may be missed. Takes a stack trace of each.
+     */
+    public List<GoroutineInfo> goroutines() {
+        return Inspection.all(engine);
+    }
+
+    /** The counts and then the {@link #goroutines}, as text with identical stacks grouped. */
+    public String dump() {
+        return (Census.name(engine) + ": " + stats() + "\n\n" + Dump.format(goroutines())).strip();
     }
 
     /** A new executor that runs each task as a goroutine on a fresh thread. Shutting it down affects only its tasks. */
