@@ -15,6 +15,9 @@
 
   <properties>
     <weft.unpublished>false</weft.unpublished>
+    <!-- The runtime compares sentinels, waiters and threads by identity throughout. -->
+    <weft.errorprone.options>-Xep:ReferenceEquality:OFF</weft.errorprone.options>
+    <weft.test.jvmOptions>--enable-native-access=ALL-UNNAMED</weft.test.jvmOptions>
   </properties>
 
   <profiles>

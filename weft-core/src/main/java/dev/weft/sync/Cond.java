@@ -21,6 +21,7 @@ import java.util.concurrent.locks.Condition;
  * to a waiter that then returns normally, never to one that has been interrupted or has timed out. {@code arrivals},
  * under the spin lock, is at least the number of waiters, and bounds {@code signalAll} while woken waiters queue again.
  */
+@SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
 final class Cond implements Condition {
     private final GateLock lock;
     private int arrivals;

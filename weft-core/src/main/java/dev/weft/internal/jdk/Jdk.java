@@ -160,7 +160,6 @@ public final class Jdk {
     }
 
     /** Makes the calling thread look new. Fields are tested before they are written, which avoids GC barriers. */
-    @SuppressWarnings("ReferenceEquality")
     public static void reset(Thread current, String name, @Nullable ClassLoader loader, @Nullable Object inherited) {
         // Plain accesses: between goroutines nobody else has a reason to look at the thread.
         if (LOCALS.get(current) != null) {

@@ -77,7 +77,6 @@ public final class Failure {
     }
 
     /** Attaches a later failure, up to a bound. */
-    @SuppressWarnings("ReferenceEquality")
     public void suppress(Throwable later) {
         Throwable first = state.thrown;
         if (later != first && first.getSuppressed().length < MAX_SUPPRESSED) {

@@ -58,7 +58,8 @@ public abstract class G extends Work {
 
     /** Whether the calling goroutine has only obeyed the interrupt with which its scheduler closes. */
     private static boolean isShutdown(Throwable thrown) {
-        return M.current() instanceof M m && m.engine.closing && Interruption.explains(thrown);
+        M m = M.current();
+        return m != null && m.engine.closing && Interruption.explains(thrown);
     }
 
     /** Called last, with the goroutine that this thread runs next, if any. Must not block. */

@@ -165,7 +165,7 @@ public final class Gate extends WaitQueue {
 
     private void wakeHead() {
         acquire();
-        int unused = (int) STATE.getAndBitwiseAnd(this, ~HEAD_ASLEEP);
+        int _ = (int) STATE.getAndBitwiseAnd(this, ~HEAD_ASLEEP);
         Waiter head = first();
         boolean claimed = head != null && head.claim(); // If not, it is awake, and will enter or pass the turn on.
         release();

@@ -417,6 +417,6 @@ final class IdlePool extends SpinLock {
     }
 
     private void change(int difference) {
-        int unused = (int) STATE.getAndAdd(this, difference); // A full fence, as the protocol needs.
+        int _ = (int) STATE.getAndAdd(this, difference); // A full fence, as the protocol needs.
     }
 }

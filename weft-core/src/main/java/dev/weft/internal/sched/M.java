@@ -144,7 +144,6 @@ public final class M extends Thread {
     }
 
     /** Whether {@code task} is the continuation that this M is just returning from. */
-    @SuppressWarnings("ReferenceEquality")
     boolean isResubmitting(Runnable task) {
         return task
                 == (current instanceof Strand strand

@@ -64,7 +64,7 @@ public final class Requests {
 
     void post(int mask) {
         if ((bits & mask) != mask) {
-            int unused = (int) BITS.getAndBitwiseOr(this, mask);
+            int _ = (int) BITS.getAndBitwiseOr(this, mask);
         }
     }
 
@@ -98,6 +98,6 @@ public final class Requests {
     }
 
     private static void raise(int change) {
-        int unused = (int) RAISED.getAndAdd(change);
+        int _ = (int) RAISED.getAndAdd(change);
     }
 }

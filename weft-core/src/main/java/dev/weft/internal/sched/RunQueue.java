@@ -61,7 +61,7 @@ final class RunQueue {
             return false;
         }
         slots[tail(seen) & (slots.length - 1)] = work;
-        long unused = (long) STATE.getAndAdd(this, ONE_TAIL); // Publishes the slot to a thief's compare-and-set.
+        long _ = (long) STATE.getAndAdd(this, ONE_TAIL); // Publishes the slot to a thief's compare-and-set.
         return true;
     }
 
@@ -72,7 +72,7 @@ final class RunQueue {
             slots[(tail + (reversed ? to - 1 - i : i - from)) & (slots.length - 1)] = batch[i];
             batch[i] = null;
         }
-        long unused = (long) STATE.getAndAdd(this, (to - from) * ONE_TAIL); // As in push.
+        long _ = (long) STATE.getAndAdd(this, (to - from) * ONE_TAIL); // As in push.
     }
 
     /** Owner only. */
@@ -108,7 +108,7 @@ final class RunQueue {
                     slots[low & mask] = slots[high & mask];
                     slots[high & mask] = swapped;
                 }
-                long unused = (long) STATE.getAndAdd(this, hidden * ONE_TAIL); // As in push.
+                long _ = (long) STATE.getAndAdd(this, hidden * ONE_TAIL); // As in push.
                 return;
             }
         }

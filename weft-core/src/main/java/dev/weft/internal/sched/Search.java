@@ -62,7 +62,8 @@ final class Search {
         if (m.crowding.isSteppingBack()) {
             return false;
         }
-        boolean found = m.turns.gatherUrgent() | queues.refill(queues.ready, engine.global, engine.procs());
+        boolean found = m.turns.gatherUrgent();
+        found |= queues.refill(queues.ready, engine.global, engine.procs());
         if (found) {
             m.pushed();
         }

@@ -59,8 +59,12 @@ final class Starvation {
                                 + engine.globalQueued()
                                 + " goroutines wait for one.");
         for (M m : all.subList(0, Math.min(MAX_STACKS, all.size()))) {
-            if (m.current instanceof Strand strand && strand.g instanceof G g) {
-                text.append("\n\n").append(g.label()).append(" on ").append(m.getName());
+            if (m.current instanceof Strand strand) {
+                G g = strand.g;
+                text.append("\n\n")
+                        .append(g == null ? "an ending goroutine" : g.label())
+                        .append(" on ")
+                        .append(m.getName());
                 for (StackTraceElement frame : strand.thread.getStackTrace()) {
                     text.append("\n\tat ").append(frame);
                 }

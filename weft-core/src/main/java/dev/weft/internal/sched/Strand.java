@@ -174,7 +174,6 @@ public final class Strand extends Parker implements Runnable, Executor {
 
     /** Called by the JDK, pinned and from any thread. Never blocks, and throws only to refuse a new thread. */
     @Override
-    @SuppressWarnings("ReferenceEquality")
     public void execute(Runnable task) {
         Work work = this;
         if (task != continuation) {
@@ -226,6 +225,7 @@ public final class Strand extends Parker implements Runnable, Executor {
     }
 
     @Override
+    @SuppressWarnings("EnumOrdinal") // A byte needs no GC barrier, and the ordinal never leaves this class.
     void note(WaitReason why) {
         reason = (byte) why.ordinal();
         if (why != WaitReason.NONE) {

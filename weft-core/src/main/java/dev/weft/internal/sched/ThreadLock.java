@@ -26,11 +26,12 @@ public final class ThreadLock {
         M.checkpoint();
         var lock = new ThreadLock(Strand.currentOrNull());
         Strand strand = lock.strand;
+        M m = M.current();
         if (strand == null) {
             if (lock.owner.isVirtual()) {
                 throw new IllegalStateException("Only a goroutine or a platform thread can lock its OS thread");
             }
-        } else if (strand.lockedTo == null && M.current() instanceof M m) {
+        } else if (strand.lockedTo == null && m != null) {
             strand.lockedTo = m;
             m.reserved = strand;
             lock.outermost = true;

@@ -153,7 +153,7 @@ final class Watch {
     }
 
     private boolean isOutOfPatience(Engine engine, Demand demand) {
-        long crowd = 1 + engine.monitor.detached.computing() / engine.procs();
+        long crowd = 1L + engine.monitor.detached.computing() / engine.procs();
         return demand == Demand.URGENT
                 ? ran - askedAt >= Math.min(MAX_PATIENCE, URGENT_PATIENCE * crowd * crowd)
                 : ran >= Math.min(MAX_PATIENCE, PATIENCE * crowd) && ran - askedAt >= 2 * Monitor.TICK;
