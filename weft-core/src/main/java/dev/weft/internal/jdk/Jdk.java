@@ -149,6 +149,11 @@ public final class Jdk {
         }
     }
 
+    /** Runs a chore on a stock virtual thread, where unlike on the pool's own threads a failure has a handler. */
+    public static void runAside(Runnable chore) {
+        newThread(stockScheduler(), "weft-chore", false, chore).start();
+    }
+
     /** A copy of the caller's inheritable thread-locals as a child should see them, or null if it has none. */
     public static @Nullable Object inheritLocals(Thread current) {
         Object map = INHERITABLE.get(current); // Only the thread itself uses this field.

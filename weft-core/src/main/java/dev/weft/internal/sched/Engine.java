@@ -319,7 +319,7 @@ public final class Engine {
     /** Reports a fault of the runtime's own, off the calling thread, which must not run user code. */
     void survive(Throwable fault) {
         try {
-            Jdk.stockScheduler().execute(() -> Failure.report(name, fault));
+            Jdk.runAside(() -> Failure.report(name, fault));
         } catch (OutOfMemoryError e) {
             // There is no way left to report it, and going on is more use than stopping.
         }

@@ -43,7 +43,7 @@ final class Starvation {
             starved = 0;
         } else if (starved >= REPORT_AFTER && !reported) {
             reported = true;
-            Jdk.stockScheduler().execute(() -> Failure.report(engine.name, new IllegalStateException(describe())));
+            Jdk.runAside(() -> Failure.report(engine.name, new IllegalStateException(describe())));
         }
     }
 

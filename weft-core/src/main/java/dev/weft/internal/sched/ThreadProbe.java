@@ -23,7 +23,7 @@ final class ThreadProbe {
     /** Whether the other methods can be called; if not and {@code load}, they soon can. */
     static boolean isLoaded(boolean load) {
         if (load && !WANTED.get() && !WANTED.getAndSet(true)) {
-            Jdk.stockScheduler().execute(ThreadProbe::load);
+            Jdk.runAside(ThreadProbe::load);
         }
         return bean != null;
     }
