@@ -5,6 +5,7 @@ module dev.weft {
 
     exports dev.weft;
     exports dev.weft.chan;
+    exports dev.weft.net;
     exports dev.weft.sched;
     exports dev.weft.sync;
     exports dev.weft.time;

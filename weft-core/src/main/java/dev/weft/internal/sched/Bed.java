@@ -35,7 +35,7 @@ final class Bed {
         Engine engine = m.engine;
         IdlePool pool = engine.pool;
         long timer = engine.director == null ? engine.timers.earliest() : Clock.NEVER;
-        boolean claimed = nap == 0 && engine.network.claim();
+        boolean claimed = nap == 0 && engine.network.claimToWait(m);
         m.requests.take();
         pool.lieDown(m, nap > 0, timer, claimed);
         if (!steppingBack) {

@@ -4,6 +4,7 @@ import dev.weft.internal.jdk.Jdk;
 
 import org.jspecify.annotations.Nullable;
 
+import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
@@ -45,6 +46,9 @@ public final class M extends Thread {
     boolean tainted;
 
     Registry.@Nullable Chunk chunk;
+
+    /** See {@link Network#borrowBuffer}. */
+    @Nullable ByteBuffer socketBuffer;
 
     /** Work that a strand took from the queues and could not run on its own stack. */
     private @Nullable Work handed;
@@ -230,17 +234,17 @@ public final class M extends Thread {
     private void dispatch(Work work) {
         Runnable continuation;
         if (work instanceof Strand strand) {
-            if (strand.lockedTo != null && ThreadLock.passTo(strand, this)) {
+            current = strand; // Before the fence in makeRunnable, and the look at the lock; see ThreadLock.
+            if (!Jdk.makeRunnable(strand.thread)) {
+                // It is mounted, pinned or in a timed park; the JDK knows what to do.
+                LockSupport.unpark(strand.thread);
                 return;
             }
-            if (!Jdk.makeRunnable(strand.thread)) {
-                LockSupport.unpark(
-                        strand.thread); // It is mounted, pinned or in a timed park; the JDK knows what to do.
+            if (strand.lockedTo != null && ThreadLock.passTo(strand, this)) {
                 return;
             }
             strand.resumed = true;
             strand.preempted = false;
-            current = strand;
             continuation = strand.continuation;
         } else if (work instanceof G g) {
             handed = g; // If there is no memory for its thread, the G is tried again.

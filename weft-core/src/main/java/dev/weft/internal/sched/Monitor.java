@@ -34,7 +34,6 @@ final class Monitor extends Thread {
     private volatile long wakeAt = Clock.NEVER;
 
     private long lastTick;
-    private int seenPolls;
     private int seenActivations;
     private int quietTicks;
     private long trimAt = Clock.NEVER;
@@ -108,10 +107,7 @@ final class Monitor extends Thread {
         if (engine.urgent.size() < TIMER_BATCH) {
             engine.timers.fireDue(now, TIMER_BATCH);
         }
-        if (engine.network.polls == seenPolls && !engine.network.poll() && engine.network.isUnattended()) {
-            engine.pool.signalLocal();
-        }
-        seenPolls = engine.network.polls;
+        engine.network.tick();
 
         long next = now + Watch.all(engine, now, step);
         if (engine.pool.isThreadWanted()) {

@@ -4,26 +4,54 @@ import dev.weft.internal.jdk.Jdk;
 
 import org.jspecify.annotations.Nullable;
 
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A scheduler's hold on its {@link Poller}, which exists from the first socket on.
  *
- * <p>Invariants. Only the thread that holds the claim collects or delivers. While a socket is registered, an M waits in
- * the poller or the monitor is ticking and polls it.
+ * <p>Invariants. Only the thread that holds the claim collects, delivers or closes, and closing keeps the claim for
+ * good. While a socket is registered, an M waits in the poller or the monitor is ticking and polls it.
  */
 public final class Network {
+    /** The size of an M's buffer, and so the most that one system call moves to or from the heap. */
+    public static final int CHUNK = 64 * 1024;
+
+    /** For how many ticks the monitor leaves the network alone while woken goroutines still wait for a P. */
+    private static final int BACKLOG_TICKS = 10;
+
     private final Engine engine;
     private final AtomicReference<@Nullable Poller> poller = new AtomicReference<>();
     private final AtomicBoolean claimed = new AtomicBoolean();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Runnable waker = new Waker();
     private volatile boolean attended;
 
-    /** Counts polls, so that the monitor can tell when there has been none. Written under the claim. */
-    int polls;
+    /** Ticks of the monitor since the last poll. A race between its count and a poll's reset only moves a poll. */
+    private int unpolledTicks;
 
     Network(Engine engine) {
         this.engine = engine;
+    }
+
+    /** Takes the direct buffer of the caller's M, cleared; null on other threads. Return it before waiting. */
+    public static @Nullable ByteBuffer borrowBuffer() {
+        M m = M.current();
+        if (m == null) {
+            return null;
+        }
+        ByteBuffer buffer = m.socketBuffer;
+        m.socketBuffer = null;
+        return buffer != null ? buffer.clear() : ByteBuffer.allocateDirect(CHUNK);
+    }
+
+    /** Gives a borrowed buffer to the M that the caller is on now. */
+    public static void returnBuffer(ByteBuffer buffer) {
+        M m = M.current();
+        if (m != null) {
+            m.socketBuffer = buffer;
+        }
     }
 
     /** The poller, if one has been installed. */
@@ -31,20 +59,44 @@ public final class Network {
         return poller.get();
     }
 
-    /** Installs the poller, unless there is one. The caller must then check that the scheduler has not closed. */
+    /** Installs the poller, unless there is one. If the scheduler has closed meanwhile, the poller is closed too. */
     public boolean install(Poller candidate) {
-        return poller.compareAndSet(null, candidate);
+        boolean installed = poller.compareAndSet(null, candidate);
+        if (installed && engine.isClosed()) {
+            close();
+        }
+        return installed;
     }
 
-    /** Call after the poller has become active. */
+    /** Call after giving the poller something new to do, if no M is waiting in it. */
     public void activated() {
         engine.monitor.wakeIfDozing();
+        if (engine.currentM() == null && isUnattended()) {
+            engine.pool.signalLocal(); // One of our own Ms would poll as soon as the caller had parked.
+        }
+    }
+
+    /** Ends the wait of the M that is in the poller, or else the next such wait. */
+    public void wakeUp() {
+        Jdk.runPinned(waker);
     }
 
     /** Whether sockets are registered and no M is waiting for them. */
     boolean isUnattended() {
         Poller installed = poller.get();
         return installed != null && !attended && installed.isActive();
+    }
+
+    /**
+     * Monitor only: polls if nobody has for a whole tick. Behind a backlog it is in no hurry, since what it found could
+     * not run yet, and every socket whose goroutine has still to run would be reported again.
+     */
+    void tick() {
+        int patience = engine.urgent.isEmpty() ? 1 : BACKLOG_TICKS;
+        if (unpolledTicks >= patience && !poll() && isUnattended()) {
+            engine.pool.signalLocal();
+        }
+        unpolledTicks = Math.min(unpolledTicks + 1, BACKLOG_TICKS);
     }
 
     /** Delivers whatever is ready now, and says whether there was anything. */
@@ -60,12 +112,9 @@ public final class Network {
         }
     }
 
-    boolean claim() {
-        if (!isUnattended() || claimed.get() || claimed.getAndSet(true)) {
-            return false;
-        }
-        polls++;
-        return true;
+    /** Only an M that could run what it finds may wait. Any other would be a thread between sockets and busy Ps. */
+    boolean claimToWait(M m) {
+        return (m.p != null || engine.pool.idleCount() > 0) && claim();
     }
 
     /** Blocks in the poller. Needs the claim. */
@@ -86,19 +135,35 @@ public final class Network {
         }
     }
 
-    void wakeUp() {
-        Jdk.runPinned(installed()::wakeUp);
-    }
-
+    /** Call after the idle pool has closed, which ends any wait in the poller. */
     void close() {
         Poller installed = poller.get();
-        if (installed != null) {
-            installed.close();
+        if (installed != null && !closed.getAndSet(true)) {
+            while (claimed.getAndSet(true)) {
+                Jdk.yieldCarrier();
+            }
+            Jdk.runPinned(installed::close);
         }
     }
 
-    @SuppressWarnings("NullAway") // Only a claim leads here, and a claim needs a poller.
+    private boolean claim() {
+        if (!isUnattended() || claimed.get() || claimed.getAndSet(true)) {
+            return false;
+        }
+        unpolledTicks = 0;
+        return true;
+    }
+
+    @SuppressWarnings("NullAway") // Only a claim or the poller itself leads here.
     private Poller installed() {
         return poller.get();
+    }
+
+    /** Not a lambda, which an M or the monitor might be the first to link. */
+    private final class Waker implements Runnable {
+        @Override
+        public void run() {
+            installed().wakeUp();
+        }
     }
 }

@@ -17,6 +17,8 @@ public interface Poller {
     /** Ends the current or the next blocking {@link #collect}. Called from any thread, pinned. */
     void wakeUp();
 
-    /** Called once, when the scheduler has closed. Sockets that are still open must go on working. */
+    /**
+     * Called once, pinned and with the claim, when the scheduler has closed. Sockets that are open must go on working.
+     */
     void close();
 }
