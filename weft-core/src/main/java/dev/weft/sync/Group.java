@@ -93,7 +93,9 @@ public final class Group implements AutoCloseable {
 
     /** Cancels the members. That is not a failure. */
     public void cancel() {
-        cancelledOnPurpose |= !context.isDone();
+        if (!context.isDone()) {
+            cancelledOnPurpose = true;
+        }
         context.finish(Cause.cancelled(null));
     }
 

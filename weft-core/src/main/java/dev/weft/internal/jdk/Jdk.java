@@ -105,13 +105,15 @@ public final class Jdk {
 
     /**
      * Whether running the thread's continuation would mount it, after making a parked thread runnable without the round
-     * trip through its executor. To the thread that is a wake-up with no permit, which {@code park} allows.
+     * trip through its executor. To the thread that is a wake-up with no permit, which {@code park} allows. It is a
+     * full fence.
      */
     public static boolean makeRunnable(Thread thread) {
         int state = (int) STATE.getVolatile(thread); // The same accesses as VirtualThread.unpark.
         if (state == PARKED) {
             return STATE.compareAndSet(thread, PARKED, UNPARKED);
         }
+        VarHandle.fullFence();
         return state == YIELDED || state == UNPARKED || state == STARTED || state == UNBLOCKED;
     }
 

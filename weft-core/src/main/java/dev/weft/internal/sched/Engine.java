@@ -298,9 +298,9 @@ public final class Engine {
     boolean retake(M m, @Nullable Work[] scratch) {
         boolean held = pool.retake(m);
         if (held) {
-            monitor.detached(m);
             m.queues.spill(scratch);
             pool.recheck();
+            monitor.detached(m); // Last, because it allocates.
         }
         return held;
     }
@@ -320,7 +320,7 @@ public final class Engine {
     void survive(Throwable fault) {
         try {
             Jdk.runAside(() -> Failure.report(name, fault));
-        } catch (OutOfMemoryError e) {
+        } catch (Error e) {
             // There is no way left to report it, and going on is more use than stopping.
         }
         if (!Thread.currentThread().isVirtual()) {

@@ -181,7 +181,7 @@ final class IdlePool extends SpinLock {
             return false;
         }
         acquire();
-        boolean joined = attachIdle(m);
+        boolean joined = m.p != null || attachIdle(m); // A locked M can be handed a P at any moment.
         release();
         if (joined) {
             engine.monitor.wakeIfDozing();
@@ -201,11 +201,11 @@ final class IdlePool extends SpinLock {
         return held;
     }
 
-    /** Hands the P of {@code from}, if it still has one, to a detached M. */
+    /** Hands the P of {@code from}, if it has one, to a detached M that is still locked, and so not asleep or dead. */
     void transfer(M from, M to) {
         acquire();
         P p = from.p;
-        if (p != null && to.p == null) {
+        if (p != null && to.p == null && to.reserved != null) {
             from.p = null;
             attach(p, to);
         }
@@ -247,8 +247,10 @@ final class IdlePool extends SpinLock {
     boolean enlist(M m) {
         acquire();
         takeWantedPart(m);
+        boolean wanted =
+                m.p != null; // Once the lock is free the P can be retaken, but the M still counts as a spinner.
         release();
-        return m.p != null;
+        return wanted;
     }
 
     private void takeWantedPart(M m) {

@@ -102,9 +102,14 @@ final class LocalQueues {
         return runNext == null ? null : (Work) RUN_NEXT.getAndSet(this, (Work) null);
     }
 
+    /** Owner only: whether the next {@link #poll} hides work for a moment, and so must be followed as a push is. */
+    boolean pollHidesWork() {
+        return born > 1;
+    }
+
     /** Owner only: the next of {@code fresh} and {@code ready}. */
     @Nullable Work poll() {
-        if (born > 1) {
+        if (pollHidesWork()) {
             fresh.reverseNewest(born);
         }
         born = 0;

@@ -211,6 +211,12 @@ public final class M extends Thread {
     }
 
     private void serve() {
+        if (bed.spinning) { // A new M counts as a spinner, so nobody else is woken until a search has said otherwise.
+            handed = search.find();
+            if (handed == null) {
+                return;
+            }
+        }
         while (!tainted) {
             Work work = handed;
             if (work != null) {

@@ -4,6 +4,7 @@ import dev.weft.internal.jdk.Jdk;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
@@ -68,19 +69,21 @@ final class SharedQueue extends SpinLock {
     /** Moves the first {@code count} entries of {@code batch} to the back. */
     @SuppressWarnings("NullAway") // Those entries are set.
     void addAll(@Nullable Work[] batch, int count) {
-        boolean open = acquireRoom(count);
-        for (int i = 0, tail = head + size; i < count; i++) {
-            if (open) {
-                slots[(tail + i) & (slots.length - 1)] = batch[i];
-            } else {
-                afterClose.accept(batch[i]);
+        if (!acquireRoom(count)) {
+            // Passing work on can wake a thread, whose push comes back here with the same array.
+            @Nullable Work[] refused = Arrays.copyOf(batch, count);
+            Arrays.fill(batch, 0, count, null);
+            for (Work work : refused) {
+                afterClose.accept(work);
             }
+            return;
+        }
+        for (int i = 0, tail = head + size; i < count; i++) {
+            slots[(tail + i) & (slots.length - 1)] = batch[i];
             batch[i] = null;
         }
-        if (open) {
-            resize(count);
-            release();
-        }
+        resize(count);
+        release();
     }
 
     @Nullable Work poll() {

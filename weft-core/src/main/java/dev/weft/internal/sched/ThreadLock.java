@@ -1,7 +1,10 @@
 package dev.weft.internal.sched;
 
+import dev.weft.internal.jdk.Jdk;
+
 import org.jspecify.annotations.Nullable;
 
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -35,8 +38,23 @@ public final class ThreadLock {
             strand.lockedTo = m;
             m.reserved = strand;
             lock.outermost = true;
+            awaitStragglers(strand, m);
         }
         return lock;
+    }
+
+    /**
+     * Another M may have taken a stale entry for the strand and found it unlocked, and would mount it at its next wait.
+     * That M writes {@code current}, fences and reads {@code lockedTo}; this does the reverse, and waits it out.
+     */
+    private static void awaitStragglers(Strand strand, M own) {
+        VarHandle.fullFence();
+        for (M other : own.engine.threads.snapshot()) {
+            while (other != own && other.current == strand) {
+                Jdk.yieldCarrier();
+                VarHandle.acquireFence(); // Has the field read again.
+            }
+        }
     }
 
     /** Ends the lock; only the outermost of nested locks frees the thread. */
@@ -61,16 +79,13 @@ public final class ThreadLock {
         strand.lockedTo = null;
     }
 
-    /** Called by an M that has taken a locked strand from a queue. Returns false if it should run the strand. */
+    /** Called by an M that has found a locked strand runnable. Returns false if it should run the strand. */
     static boolean passTo(Strand strand, M from) {
         M owner = strand.lockedTo;
         if (owner == null || owner == from) {
             return false;
         }
-        if (owner.current == strand) {
-            // Mounted, perhaps pinned in a park, or just leaving: the call below is heard only once it has left.
-            LockSupport.unpark(strand.thread);
-        } else {
+        if (owner.current != strand) { // Otherwise it is about to give up a P, and hears the call after that.
             from.engine.pool.transfer(from, owner);
             from.pushed();
         }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public final class Timers extends SpinLock {
     private final Engine engine;
     private volatile TimerHeap[] heaps = {};
+    private volatile boolean closed;
 
     Timers(Engine engine) {
         this.engine = engine;
@@ -65,6 +66,9 @@ public final class Timers extends SpinLock {
         } finally {
             release();
         }
+        if (closed) { // Either this sees the flag, or close sees the heap.
+            heap.close();
+        }
     }
 
     void trim() {
@@ -75,6 +79,7 @@ public final class Timers extends SpinLock {
 
     /** Leaves pending timers to the default scheduler: their alarms and contexts may be in use elsewhere. */
     void close() {
+        closed = true;
         for (TimerHeap heap : heaps) {
             heap.close();
             if (!heap.isSpent()) {

@@ -75,7 +75,11 @@ final class Turns {
                 return work;
             }
         }
+        boolean hides = queues.pollHidesWork();
         work = queues.poll();
+        if (hides) {
+            m.pushed();
+        }
         if (work != null) {
             ordinaryRan = true;
         }
