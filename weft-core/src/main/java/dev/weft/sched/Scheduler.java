@@ -26,6 +26,7 @@ import java.util.concurrent.ThreadFactory;
  */
 public final class Scheduler implements AutoCloseable {
     private final Engine engine;
+    private final OpenExecutors executors = new OpenExecutors();
 
     private Scheduler(Engine engine) {
         this.engine = engine;
@@ -109,12 +110,18 @@ public final class Scheduler implements AutoCloseable {
         return (Census.name(engine) + ": " + stats() + "\n\n" + Dump.format(goroutines())).strip();
     }
 
-    /** A new executor that runs each task as a goroutine on a fresh thread. Shutting it down affects only its tasks. */
+    /**
+     * A new executor that runs each task as a goroutine on a fresh thread. Shutting it down affects only its tasks.
+     * Closing the scheduler shuts it down too, and interrupts them.
+     */
     public ExecutorService executor() {
-        return Executors.newThreadPerTaskExecutor(threadFactory());
+        return executors.add(Executors.newThreadPerTaskExecutor(threadFactory()));
     }
 
-    /** A factory of fresh, joinable virtual threads that run as goroutines of this scheduler. */
+    /**
+     * A factory of fresh, joinable virtual threads that run as goroutines of this scheduler. Once that is closed,
+     * starting one throws {@link RejectedExecutionException}.
+     */
     public ThreadFactory threadFactory() {
         return task -> engine.newThread(new ThreadGoroutine(task));
     }
@@ -127,6 +134,9 @@ public final class Scheduler implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+        if (engine.isClosing()) {
+            executors.shutDown();
+        }
     }
 
     /** The settings of a new scheduler. */
