@@ -1,10 +1,13 @@
 /** Go's goroutine runtime for Java. Needs {@code --add-opens java.base/java.lang=dev.weft}. */
+@SuppressWarnings("module") // The module that a package is exported to is built later.
 module dev.weft {
     requires static org.jspecify;
     requires java.management;
 
     exports dev.weft;
     exports dev.weft.chan;
+    exports dev.weft.chan.impl to
+            dev.weft.nats;
     exports dev.weft.net;
     exports dev.weft.sched;
     exports dev.weft.sync;

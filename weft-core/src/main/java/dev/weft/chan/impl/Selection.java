@@ -153,7 +153,8 @@ public final class Selection {
             SpinLock.backOff(0); // Two selects can keep finding each other half queued.
             return null;
         }
-        return result(outcome, ((Selectable) cases[outcome]).result(waiters[outcome]), byName);
+        Object value = ((Selectable) cases[outcome]).result(waiters[outcome]);
+        return value == Selectable.NOT_READY ? null : result(outcome, value, byName);
     }
 
     private static boolean enqueue(Case<?> each, Waiter waiter) {

@@ -22,6 +22,6 @@ public interface Selectable {
     /** Takes back a waiter that was not the one claimed. */
     void withdraw(Waiter waiter);
 
-    /** The result of the operation, whose waiter was claimed. */
+    /** The result of the operation, whose waiter was claimed; {@link #NOT_READY} if it was refused after all. */
     @Nullable Object result(Waiter claimed);
 }
