@@ -234,7 +234,7 @@ final class IdlePool extends SpinLock {
             } else if (poll) {
                 bed.polling = true;
             }
-            if (!bed.polling && timer < keeperDeadline) {
+            if (!bed.polling && timer < keeperDeadline && idleCount() > 0) {
                 keeper = m;
                 keeperDeadline = timer;
                 bed.keeping = true;

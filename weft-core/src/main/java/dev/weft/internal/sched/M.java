@@ -217,24 +217,31 @@ public final class M extends Thread {
                 return;
             }
         }
-        while (!tainted) {
-            Work work = handed;
-            if (work != null) {
-                handed = null;
-            } else if (reserved != null) {
-                work = ThreadLock.awaitTurn(this, reserved);
-            } else {
-                work = turns.next();
-            }
-            if (work == null) {
-                current = null;
-                work = search.find();
-                if (work == null) {
-                    return;
-                }
-            }
-            dispatch(work);
+        while (step()) {}
+    }
+
+    /**
+     * One turn; false if the M should end. It is a method of its own because the JIT takes every call in a loop for
+     * hot, and would compile the whole scheduler as one unit again each time that a rare branch is first taken.
+     */
+    private boolean step() {
+        Work work = handed;
+        if (work != null) {
+            handed = null;
+        } else if (reserved != null) {
+            work = ThreadLock.awaitTurn(this, reserved);
+        } else {
+            work = turns.next();
         }
+        if (work == null) {
+            current = null;
+            work = search.find();
+            if (work == null) {
+                return false;
+            }
+        }
+        dispatch(work);
+        return !tainted;
     }
 
     private void dispatch(Work work) {

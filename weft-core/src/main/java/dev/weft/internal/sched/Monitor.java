@@ -28,6 +28,9 @@ final class Monitor extends Thread {
     /** Monitor only: its scratch array for emptying queues. */
     final @Nullable Work[] scratch = new Work[LocalQueues.CAPACITY];
 
+    /** Monitor only: whether, at the last tick, some M was switching briskly. */
+    boolean sawBriskM;
+
     private final Engine engine;
     private final Starvation starvation;
     private volatile boolean dozing;
@@ -105,10 +108,11 @@ final class Monitor extends Thread {
             return isQuiet() ? Clock.NEVER : now + TICK;
         }
         if (engine.urgent.size() < TIMER_BATCH) {
-            engine.timers.fireDue(now, TIMER_BATCH);
+            engine.timers.fireOverdue(now, TIMER_BATCH);
         }
         engine.network.tick();
 
+        sawBriskM = false;
         long next = now + Watch.all(engine, now, step);
         if (engine.pool.isThreadWanted()) {
             engine.threads.startWanted(now);
@@ -148,7 +152,7 @@ final class Monitor extends Thread {
         long timer = engine.director == null ? engine.timers.earliest() : Clock.NEVER;
         if (timer < engine.pool.keeperDeadline()) {
             // Busy Ms fire timers themselves, so a stream of them need not keep the monitor running too.
-            next = Math.min(next, timer > now ? Math.max(timer, lastTick + 2 * FAST_TICK) : now + 4 * FAST_TICK);
+            next = Math.min(next, Math.max(timer, lastTick + (sawBriskM ? TICK / 2 : 2 * FAST_TICK)));
         }
         wakeAt = next;
         Thread.interrupted(); // An interrupt would turn the sleep into a spin.

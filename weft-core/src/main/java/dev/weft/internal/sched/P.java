@@ -22,7 +22,7 @@ public final class P {
     }
 
     final int index;
-    final TimerHeap timers = new TimerHeap();
+    final TimerHeap timers = new TimerHeap(this);
     final Watch watch = new Watch();
     volatile @Nullable M m;
 

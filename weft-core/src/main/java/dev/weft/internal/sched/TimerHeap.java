@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import dev.weft.internal.jdk.Jdk;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
@@ -14,6 +16,8 @@ import java.util.Arrays;
 final class TimerHeap extends SpinLock {
     private static final int MIN_CAPACITY = 16;
 
+    final P owner;
+
     private volatile long earliest = Clock.NEVER;
     private int size;
     private volatile boolean closed;
@@ -21,6 +25,10 @@ final class TimerHeap extends SpinLock {
     private int[] slots = {};
     private int[] positions = {};
     private @Nullable Timer[] timers = {};
+
+    TimerHeap(P owner) {
+        this.owner = owner;
+    }
 
     long earliest() {
         return earliest;
@@ -82,11 +90,23 @@ final class TimerHeap extends SpinLock {
             Timer timer = size > 0 && deadlines[0] <= now ? removeAt(0) : null;
             release();
             if (timer != null) {
-                timer.fire();
+                fire(timer);
                 fired++;
             }
         }
         return fired;
+    }
+
+    /** The timer has left the heap and must not be lost, so this waits for memory as a shared queue does. */
+    private static void fire(Timer timer) {
+        while (true) {
+            try {
+                timer.fire();
+                return;
+            } catch (OutOfMemoryError e) {
+                Jdk.yieldCarrier();
+            }
+        }
     }
 
     /** Gives back the memory of a burst that is over. */

@@ -52,6 +52,19 @@ public final class Timers extends SpinLock {
         return fired > 0;
     }
 
+    /** For the monitor: as {@link #fireDue}, but an M that switches briskly is told to fire its own. */
+    void fireOverdue(long now, int limit) {
+        for (TimerHeap heap : heaps) {
+            P p = heap.owner;
+            M m = heap.earliest() <= now ? p.m : null;
+            if (m != null && p.watch.isBrisk(m)) {
+                m.requests.post(Requests.LOOK);
+            } else {
+                heap.fireDue(now, limit);
+            }
+        }
+    }
+
     /** How many timers are pending, approximately. */
     public int size() {
         return Arrays.stream(heaps).mapToInt(TimerHeap::size).sum();

@@ -27,6 +27,8 @@ final class Watch {
     private static final long MAX_PATIENCE = 200_000_000;
     private static final long UNWANTED_PATIENCE = 100_000_000;
 
+    private static final int BRISK = 32;
+
     private enum Demand {
         NONE,
         QUEUED,
@@ -52,6 +54,7 @@ final class Watch {
         for (P p : engine.pool.procs()) {
             Watch watch = p.watch;
             M m = p.m;
+            engine.monitor.sawBriskM |= m != null && watch.isBrisk(m);
             watch.observe(m, step);
             if (m == null) {
                 continue;
@@ -74,6 +77,11 @@ final class Watch {
             hurry |= watch.hurry;
         }
         return hurry ? Monitor.FAST_TICK : Monitor.TICK;
+    }
+
+    /** Whether the M has started or resumed many goroutines since the last look. */
+    boolean isBrisk(M m) {
+        return m == seen && m.dispatches - seenDispatches > BRISK;
     }
 
     private void observe(@Nullable M m, long step) {
