@@ -5,6 +5,7 @@ import dev.weft.internal.sched.Event;
 import dev.weft.internal.sched.Failure;
 import dev.weft.internal.sched.G;
 import dev.weft.internal.sched.Interruption;
+import dev.weft.internal.sched.Strand;
 import dev.weft.internal.sched.WaitReason;
 
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ final class Run<T extends @Nullable Object> extends G {
     protected void run() throws Exception {
         Callable<T> taken = body;
         body = null;
+        Strand.keepThread(); // A waiter that gives up finds this strand, or else has set the flag by now.
         if (taken != null && !abandoned) {
             value = taken.call();
         }

@@ -33,6 +33,7 @@ public final class Group implements AutoCloseable {
     private final @Nullable Limiter limiter;
     private final @Nullable Group enclosing = ofCaller();
     private final Tally members = new Tally();
+    private final Cause plainCause = Cause.cancelled(null);
     private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
     private volatile boolean cutShort;
     private volatile boolean cancelledOnPurpose;
@@ -96,7 +97,7 @@ public final class Group implements AutoCloseable {
         if (!context.isDone()) {
             cancelledOnPurpose = true;
         }
-        context.finish(Cause.cancelled(null));
+        context.finish(plainCause);
     }
 
     /**
@@ -121,7 +122,7 @@ public final class Group implements AutoCloseable {
         boolean interrupted = awaitMembers();
         closed = true;
         interrupted |= awaitMembers();
-        context.finish(Cause.cancelled(null));
+        context.finish(plainCause);
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
@@ -269,7 +270,13 @@ public final class Group implements AutoCloseable {
             if (first != null) {
                 first.suppress(own.read());
             }
-            group.context.finish(Cause.cancelled(thrown));
+            Cause why;
+            try {
+                why = Cause.cancelled(thrown);
+            } catch (OutOfMemoryError e) {
+                why = group.plainCause;
+            }
+            group.context.finish(why);
             return own;
         }
     }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -41,6 +42,12 @@ public final class Jdk {
     private static final int UNPARKED = HANDLES.unparked;
     private static final int YIELDED = HANDLES.yielded;
     private static final int UNBLOCKED = HANDLES.unblocked;
+
+    static {
+        if (PROBLEM == null) {
+            yieldCarrier(); // Links the call in invoke now, since later there may be no stack or memory to do it with.
+        }
+    }
 
     private Jdk() {}
 
@@ -114,6 +121,7 @@ public final class Jdk {
             return STATE.compareAndSet(thread, PARKED, UNPARKED);
         }
         VarHandle.fullFence();
+        VarHandle.fullFence();
         return state == YIELDED || state == UNPARKED || state == STARTED || state == UNBLOCKED;
     }
 
@@ -139,6 +147,23 @@ public final class Jdk {
             if (virtual) {
                 invoke(UNPIN);
             }
+        }
+    }
+
+    /**
+     * What to do when a park has thrown {@link StackOverflowError}: taking a stack off its carrier needs further stack
+     * for each frame, however much is free for calls. Parks pinned instead, for at most {@code nanos} unless zero.
+     */
+    public static void parkPinned(long nanos) {
+        invoke(PIN);
+        try {
+            if (nanos == 0) {
+                LockSupport.park();
+            } else {
+                LockSupport.parkNanos(nanos);
+            }
+        } finally {
+            invoke(UNPIN);
         }
     }
 

@@ -71,6 +71,7 @@ public final class Engine {
     public static Engine open(Settings settings) {
         SocketPollers.start();
         Jdk.require();
+        Failure.load();
         var engine = new Engine(settings);
         engine.setProcs(settings.procs());
         engine.monitor.start();

@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.ref.Cleaner;
 import java.util.concurrent.CompletionException;
 
@@ -11,9 +13,12 @@ import java.util.concurrent.CompletionException;
 public final class Failure {
     private static final int MAX_SUPPRESSED = 16;
 
-    private static final class Cleaning {
-        static final Cleaner CLEANER = Cleaner.create();
-    }
+    /** Stands in for a failure that there was no memory to carry, so that whoever waits still hears of one. */
+    private static final Failure NO_MEMORY =
+            new Failure(new Unread("", new OutOfMemoryError("A goroutine failed, with no memory left to say why")));
+
+    /** Not in a holder class, whose initialiser would fail for good if memory were short. A second does no harm. */
+    private static volatile @Nullable Cleaner cleaner;
 
     private static final class Unread implements Runnable {
         final String label;
@@ -42,14 +47,26 @@ public final class Failure {
     /** A failure of the goroutine with this label that somebody must read. */
     public static Failure watched(String label, Throwable thrown) {
         var failure = new Failure(new Unread(label, thrown));
-        Cleaning.CLEANER.register(failure, failure.state);
+        Cleaner shared = cleaner;
+        if (shared == null) {
+            shared = Cleaner.create();
+            cleaner = shared;
+        }
+        shared.register(failure, failure.state);
         return failure;
     }
 
     /** A failure that may be dropped, because it was asked for or has been reported. */
     public static Failure known(Throwable thrown) {
-        return new Failure(new Unread("", thrown));
+        try {
+            return new Failure(new Unread("", thrown));
+        } catch (OutOfMemoryError e) {
+            return NO_MEMORY;
+        }
     }
+
+    /** Initialises this class while there is memory. */
+    static void load() {}
 
     /** The exception, for a reader who takes responsibility for it. */
     public Throwable read() {
@@ -69,18 +86,22 @@ public final class Failure {
 
     /** Throws the exception, a checked one inside a {@link CompletionException}. */
     public RuntimeException rethrow() {
-        switch (read()) {
-            case RuntimeException unchecked -> throw unchecked;
-            case Error error -> throw error;
-            case Throwable checked -> throw new CompletionException(checked);
+        Throwable thrown = read();
+        if (thrown instanceof Error error) { // A pattern switch would need memory to link.
+            throw error;
         }
+        throw thrown instanceof RuntimeException unchecked ? unchecked : new CompletionException(thrown);
     }
 
     /** Attaches a later failure, up to a bound. */
     public void suppress(Throwable later) {
         Throwable first = state.thrown;
-        if (later != first && first.getSuppressed().length < MAX_SUPPRESSED) {
-            first.addSuppressed(later);
+        try {
+            if (later != first && this != NO_MEMORY && first.getSuppressed().length < MAX_SUPPRESSED) {
+                first.addSuppressed(later);
+            }
+        } catch (OutOfMemoryError e) {
+            // It is dropped, as one beyond the bound is.
         }
     }
 

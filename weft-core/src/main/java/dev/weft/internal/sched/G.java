@@ -51,9 +51,13 @@ public abstract class G extends Work {
         }
     }
 
-    /** What this goroutine has just thrown, as a failure that its holder must read. */
+    /** What this goroutine has just thrown, as a failure that its holder must read. Never throws. */
     protected final Failure failure(Throwable thrown) {
-        return isShutdown(thrown) ? Failure.known(thrown) : Failure.watched(label(), thrown);
+        try {
+            return isShutdown(thrown) ? Failure.known(thrown) : Failure.watched(label(), thrown);
+        } catch (OutOfMemoryError | LinkageError | InternalError e) { // The last two: no memory to link with.
+            return Failure.known(thrown);
+        }
     }
 
     /** Whether the calling goroutine has only obeyed the interrupt with which its scheduler closes. */
@@ -87,7 +91,7 @@ public abstract class G extends Work {
 
     /** The name and id, for messages. */
     public final String label() {
-        return name() + " #" + id;
+        return name().concat(" #").concat(Long.toString(id)); // Linking a + when memory is short can fail for good.
     }
 
     final void moveInto(Thread thread) {

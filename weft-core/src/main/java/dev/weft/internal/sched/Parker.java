@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import dev.weft.internal.jdk.Jdk;
+
 import org.jspecify.annotations.Nullable;
 
 import java.lang.invoke.MethodHandles;
@@ -58,8 +60,17 @@ public abstract class Parker extends Work {
     /** Notes the start of a wait, or with {@link WaitReason#NONE} its end. */
     abstract void note(WaitReason reason);
 
-    /** Parks once, and says whether the deadline has passed. May return early. */
+    /** Parks once, and says whether the deadline has passed. May return early, but must not throw. */
     abstract boolean parkUntil(long deadline);
+
+    /** Parks once. Must not throw, since waiters are queued and may have been claimed. */
+    static void park() {
+        try {
+            LockSupport.park();
+        } catch (StackOverflowError e) {
+            Jdk.parkPinned(0);
+        }
+    }
 
     /** Begins a wait, and returns the waiter to queue for it. */
     public final Waiter arm() {
@@ -116,7 +127,7 @@ public abstract class Parker extends Work {
             if (Thread.currentThread().isInterrupted()) {
                 end(INTERRUPTED);
             } else {
-                LockSupport.park();
+                park();
             }
         }
         note(WaitReason.NONE);
@@ -147,7 +158,7 @@ public abstract class Parker extends Work {
         boolean interrupted = false;
         while (outcome == WAITING) {
             interrupted |= Thread.interrupted();
-            LockSupport.park();
+            park();
         }
         note(WaitReason.NONE);
         if (interrupted) {

@@ -4,9 +4,9 @@ import dev.weft.internal.jdk.Jdk;
 
 import org.jspecify.annotations.Nullable;
 
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * A virtual thread that runs goroutines: one after another while they end without parking, and otherwise one. It is
@@ -86,6 +86,15 @@ public final class Strand extends Parker implements Runnable, Executor {
     public static @Nullable Strand currentOrNull() {
         M m = M.current();
         return m != null && m.current instanceof Strand strand && !m.scheduling ? strand : null;
+    }
+
+    /** Makes the calling goroutine the last on its thread, so that others may interrupt it. A full fence. */
+    public static void keepThread() {
+        Strand strand = currentOrNull();
+        if (strand != null) {
+            strand.resumed = true;
+        }
+        VarHandle.fullFence();
     }
 
     /** The virtual thread. */
@@ -239,6 +248,20 @@ public final class Strand extends Parker implements Runnable, Executor {
 
     @Override
     boolean parkUntil(long deadline) {
+        Timer timer;
+        try {
+            timer = setAlarm(deadline);
+        } catch (OutOfMemoryError e) { // Watch the clock instead.
+            Jdk.parkPinned(Monitor.TICK);
+            return nanoTime() >= deadline;
+        }
+        if (timer.isPending()) {
+            park();
+        }
+        return !timer.isPending();
+    }
+
+    private Timer setAlarm(long deadline) {
         Timer timer = alarm;
         if (timer == null) {
             timer =
@@ -251,12 +274,9 @@ public final class Strand extends Parker implements Runnable, Executor {
             alarm = timer;
         }
         if (!alarmSet) {
-            alarmSet = true;
             engine.timers.schedule(timer, deadline);
+            alarmSet = true;
         }
-        if (timer.isPending()) {
-            LockSupport.park();
-        }
-        return !timer.isPending();
+        return timer;
     }
 }

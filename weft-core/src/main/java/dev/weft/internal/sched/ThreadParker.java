@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import dev.weft.internal.jdk.Jdk;
+
 import java.util.concurrent.locks.LockSupport;
 
 /** The parker of a thread that is not a goroutine. Only that thread touches the fields. */
@@ -55,7 +57,11 @@ final class ThreadParker extends Parker {
     @Override
     boolean parkUntil(long deadline) {
         long left = deadline - Clock.nanoTime();
-        LockSupport.parkNanos(left);
+        try {
+            LockSupport.parkNanos(left);
+        } catch (StackOverflowError e) {
+            Jdk.parkPinned(Math.max(1, left));
+        }
         return left <= 0;
     }
 }

@@ -15,7 +15,10 @@ public abstract class Timer {
     /** Guarded by the heap's lock. */
     int slot;
 
-    /** Runs on an M, the monitor or a goroutine, with no lock held. Must not block or call user code. */
+    /**
+     * Runs on an M, the monitor or a goroutine, with no lock held. Must not block or call user code. It is called again
+     * if it throws {@link OutOfMemoryError}.
+     */
     protected abstract void fire();
 
     /** Whether the timer is scheduled and has not come due. */

@@ -192,7 +192,11 @@ final class Turns {
             return;
         }
         yieldCause = asked;
-        Thread.yield();
+        try {
+            Thread.yield();
+        } catch (StackOverflowError | OutOfMemoryError e) {
+            // The stack could not be put away. The goroutine never asked for that, so it runs on as a pinned one does.
+        }
         M now = M.current();
         if (now != null) {
             now.turns.yieldCause = 0; // Still set if the goroutine is pinned and the yield did nothing.
