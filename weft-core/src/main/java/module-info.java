@@ -3,6 +3,7 @@
 module dev.weft {
     requires static org.jspecify;
     requires java.management;
+    requires jdk.jfr;
 
     exports dev.weft;
     exports dev.weft.chan;

@@ -28,8 +28,7 @@ public final class Dump {
     public static String format(Collection<GoroutineInfo> goroutines) {
         var groups = new LinkedHashMap<Likeness, List<GoroutineInfo>>();
         for (GoroutineInfo g : goroutines) {
-            groups.computeIfAbsent(new Likeness(activity(g), g.stack(), g.origin()), _ -> new ArrayList<>())
-                    .add(g);
+            groups.computeIfAbsent(new Likeness(activity(g), g.stack(), g.origin()), _ -> new ArrayList<>()).add(g);
         }
         var text = new StringJoiner("\n\n");
         groups.forEach((likeness, members) -> text.add(entry(likeness, members)));
@@ -92,8 +91,7 @@ public final class Dump {
             for (GoroutineInfo g = unvisited.remove(start.id()); g != null; g = unvisited.remove(g.heldBy())) {
                 path.add(g);
             }
-            List<GoroutineInfo> cycle =
-                    path.stream().dropWhile(g -> g.id() != path.getLast().heldBy()).toList();
+            List<GoroutineInfo> cycle = path.stream().dropWhile(g -> g.id() != path.getLast().heldBy()).toList();
             if (!cycle.isEmpty()) {
                 var text = new StringBuilder("Lock cycle:");
                 for (int i = 0; i < cycle.size(); i++) {
@@ -123,7 +121,9 @@ public final class Dump {
         if (time.toSeconds() == 0) {
             return time.toMillis() + " ms";
         }
-        return time.toMinutes() < 2 ? time.toSeconds() + "." + time.toMillisPart() / 100 + " s" : time.toMinutes() + " min";
+        return time.toMinutes() < 2
+                ? time.toSeconds() + "." + time.toMillisPart() / 100 + " s"
+                : time.toMinutes() + " min";
     }
 
     /** The most telling order for a whole scheduler: oldest first. */

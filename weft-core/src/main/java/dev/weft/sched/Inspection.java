@@ -1,5 +1,6 @@
 package dev.weft.sched;
 
+import dev.weft.internal.diag.Probe;
 import dev.weft.internal.diag.Stacks;
 import dev.weft.internal.sched.Census;
 import dev.weft.internal.sched.Clock;
@@ -13,6 +14,7 @@ import dev.weft.sched.GoroutineInfo.State;
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,7 +46,12 @@ final class Inspection {
                 inspection.add(g, State.RUNNABLE, "", 0, 0, List.of());
             }
         });
-        engine.registry.snapshot().forEach(inspection::add);
+        var strands = new ArrayList<Strand>();
+        Probe.exclusively(() -> {
+            engine.registry.forEach(strands::add);
+            Leaks.discarded(engine).forEach(g -> inspection.found.put(g.id(), g));
+        });
+        strands.forEach(inspection::add);
         return Dump.byId(inspection.found.values());
     }
 
@@ -68,7 +75,7 @@ final class Inspection {
             found.remove(g.id()); // It has ended, and the stack may be its successor's.
         } else if (reason != WaitReason.NONE && strand.isWaiting()) {
             add(g, State.WAITING, reason.words(), waited, holder(strand), stack);
-        } else if (reason == WaitReason.NONE && isParked(threadState)) {
+        } else if (reason == WaitReason.NONE && Stacks.isParked(threadState)) {
             add(g, State.WAITING, Stacks.jdkWait(threadState, stack), 0, 0, stack);
         } else {
             add(g, activeState(strand), "", 0, 0, stack);
@@ -81,10 +88,6 @@ final class Inspection {
         found.put(
                 g.id(),
                 new GoroutineInfo(g.id(), g.parentId(), g.name(), state, reason, waited, heldBy, stack, origin));
-    }
-
-    private static boolean isParked(Thread.State state) {
-        return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING || state == Thread.State.BLOCKED;
     }
 
     private State activeState(Strand strand) {

@@ -92,6 +92,11 @@ public final class Scheduler implements AutoCloseable {
         engine.setProcs(Settings.checkProcs(procs, "procs"));
     }
 
+    /** The name that this scheduler has in dumps, metrics and its threads' names, such as "weft-0". */
+    public String name() {
+        return Census.name(engine);
+    }
+
     /** The counts, now. */
     public Stats stats() {
         return Stats.of(engine);
@@ -105,9 +110,31 @@ public final class Scheduler implements AutoCloseable {
         return Inspection.all(engine);
     }
 
+    /**
+     * The goroutines that can never wake, because nothing that could still run can reach what they wait for. They stay
+     * parked, and are listed again by later calls, until the scheduler closes. One that waits on something in a static
+     * field or in a live thread's variables is not listed. Costs a full collection, and a second if there are leaks.
+     *
+     * <p>Under ZGC and Shenandoah the proof discards the goroutines. They are still listed, but {@link #close} cannot
+     * interrupt them.
+     *
+     * @throws UnsupportedOperationException if the JVM does not collect garbage
+     */
+    public List<GoroutineInfo> leaks() {
+        return Leaks.find(engine);
+    }
+
+    /**
+     * Shows this scheduler in the platform's MBean server as a {@link SchedulerMXBean} until it closes, and returns the
+     * object name. Calling again does nothing more. {@code -Dweft.jmx=true} does this for every scheduler.
+     */
+    public String registerMBean() {
+        return Management.register(engine);
+    }
+
     /** The counts and then the {@link #goroutines}, as text with identical stacks grouped. */
     public String dump() {
-        return (Census.name(engine) + ": " + stats() + "\n\n" + Dump.format(goroutines())).strip();
+        return (name() + ": " + stats() + "\n\n" + Dump.format(goroutines())).strip();
     }
 
     /**

@@ -67,7 +67,7 @@ public record Stats(
             queued += local.getLast();
         }
         Counters totals = engine.threads.totals();
-        long goroutines = Math.max(0, totals.started - totals.ended);
+        long goroutines = Math.max(0, totals.started - totals.ended) + Leaks.discardedCount(engine);
         List<Strand> mounted = Census.mounted(engine);
         long onThreads = Math.min(goroutines, mounted.size());
         long inSyscall = Math.min(onThreads, mounted.stream().filter(Strand::isInSyscall).count());
@@ -97,7 +97,21 @@ public record Stats(
         return ("procs=%s idleprocs=%s threads=%s goroutines=%s running=%s syscall=%s runnable=%s waiting=%s"
                         + " runqueue=%s %s timers=%s started=%s steals=%s handoffs=%s preemptions=%s %s")
                 .formatted(
-                        procs, idleProcs, threads, goroutines, running, inSyscall, runnable, waiting, globalQueue,
-                        localQueues, timers, started, steals, handoffs, preemptions, latency);
+                        procs,
+                        idleProcs,
+                        threads,
+                        goroutines,
+                        running,
+                        inSyscall,
+                        runnable,
+                        waiting,
+                        globalQueue,
+                        localQueues,
+                        timers,
+                        started,
+                        steals,
+                        handoffs,
+                        preemptions,
+                        latency);
     }
 }

@@ -34,6 +34,11 @@ public final class Stacks {
         return List.of(Arrays.copyOfRange(frames, start, end));
     }
 
+    /** Whether a thread in this state is waiting for something other than a processor. */
+    public static boolean isParked(Thread.State state) {
+        return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING || state == Thread.State.BLOCKED;
+    }
+
     /** Names a wait that is not Weft's after the outermost JDK method on top of a trimmed stack. */
     public static String jdkWait(Thread.State state, List<StackTraceElement> stack) {
         if (state == Thread.State.BLOCKED) {

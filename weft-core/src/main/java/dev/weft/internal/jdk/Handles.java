@@ -123,7 +123,7 @@ final class Handles {
         }
     }
 
-    private static Class<?> vmClass(String simpleName) throws ClassNotFoundException {
+    static Class<?> vmClass(String simpleName) throws ClassNotFoundException {
         return Class.forName("jdk.internal.vm." + simpleName, false, null);
     }
 

@@ -225,7 +225,7 @@ public final class Jdk {
     }
 
     @SuppressWarnings("unchecked") // None of the methods behind the handles has a checked exception.
-    private static <X extends Throwable> RuntimeException unchecked(Throwable t) throws X {
+    static <X extends Throwable> RuntimeException unchecked(Throwable t) throws X {
         throw (X) t;
     }
 }

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,6 +31,10 @@ public final class Engine {
     public final Network network;
     public final Threads threads;
     public final Registry registry = new Registry();
+    public final RecentFailures failures = new RecentFailures();
+
+    /** What to do once the scheduler has closed. */
+    public final List<Runnable> afterClose = new CopyOnWriteArrayList<>();
 
     /** The public object that stands for this engine. */
     public final AtomicReference<@Nullable Object> facade = new AtomicReference<>();
@@ -64,7 +70,7 @@ public final class Engine {
         threads = new Threads(this);
         pool = new IdlePool(this);
         monitor = new Monitor(this);
-        container = Jdk.newContainer(() -> registry.snapshot().stream().map(Strand::thread).filter(Thread::isAlive));
+        container = Jdk.newContainer(() -> Observer.threads(this));
     }
 
     /** A running scheduler. Its Ms start when there is work for them. */
@@ -74,6 +80,7 @@ public final class Engine {
         Failure.load();
         var engine = new Engine(settings);
         engine.setProcs(settings.procs());
+        Observer.opened(engine);
         engine.monitor.start();
         return engine;
     }
@@ -217,6 +224,7 @@ public final class Engine {
     public void close() {
         if (this != shared) {
             new Shutdown(this).run();
+            Observer.closed(this);
         }
     }
 
@@ -267,17 +275,17 @@ public final class Engine {
             g.id = ids.incrementAndGet();
             threads.startedOutside.incrementAndGet();
         }
-        Tracer.created(m, g);
+        Tracer.created(this, m, g);
     }
 
-    void countEnd(G g, @Nullable Throwable failure) {
+    void countEnd() {
         M m = currentM();
         if (m != null) {
             m.counters.ended++;
+            Tracer.ended(m);
         } else {
             threads.endedOutside.incrementAndGet();
         }
-        Tracer.ended(m, g, failure);
     }
 
     /** Queues work from a thread that is not one of this scheduler's Ms. */

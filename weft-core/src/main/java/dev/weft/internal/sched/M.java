@@ -47,6 +47,9 @@ public final class M extends Thread {
 
     Registry.@Nullable Chunk chunk;
 
+    /** What the {@link Tracer} keeps for this M. */
+    public @Nullable Object traceLog;
+
     /** See {@link Network#borrowBuffer}. */
     @Nullable ByteBuffer socketBuffer;
 

@@ -106,17 +106,13 @@ public final class Registry extends SpinLock {
         return all;
     }
 
-    /** Holds the strand weakly, so that the collector can show that nothing else reaches it. Null if it has ended. */
-    public static @Nullable Loosened loosen(Strand strand) {
+    /** A weak reference that can take the strand's place, so that the collector can show what else reaches it. */
+    public static @Nullable Loosened weaken(Strand strand) {
         Chunk chunk = strand.chunk;
-        if (chunk == null) {
-            return null;
-        }
-        var weak = new Loosened(strand, chunk);
-        return SLOT.compareAndSet(chunk.slots, weak.slot, strand, weak) ? weak : null;
+        return chunk == null ? null : new Loosened(strand, chunk);
     }
 
-    /** A strand that the registry holds weakly. */
+    /** The stand-in for one strand. Both swaps do nothing once the strand has ended and emptied its slot. */
     public static final class Loosened extends WeakReference<Strand> {
         private final Chunk chunk;
         private final int slot;
@@ -127,11 +123,14 @@ public final class Registry extends SpinLock {
             slot = strand.slot;
         }
 
-        /** Holds the strand strongly again. Returns false if it was collected before it ended, and frees its slot. */
-        public boolean restore() {
-            Strand strand = get();
-            boolean stillListed = SLOT.compareAndSet(chunk.slots, slot, this, strand);
-            return strand != null || !stillListed;
+        /** Holds the strand weakly. */
+        public void install(Strand strand) {
+            SLOT.compareAndSet(chunk.slots, slot, strand, this);
+        }
+
+        /** Holds the strand strongly again, or given null frees its slot. Says whether it had yet to end. */
+        public boolean restore(@Nullable Strand strand) {
+            return SLOT.compareAndSet(chunk.slots, slot, this, strand);
         }
     }
 

@@ -157,13 +157,14 @@ public final class Strand extends Parker implements Runnable, Executor {
             goroutine.run();
         } catch (Throwable t) {
             failure = t;
+            engine.failures.add(goroutine, t);
         }
         return finish(goroutine, failure);
     }
 
     private @Nullable G finish(G goroutine, @Nullable Throwable failure) {
         g = null;
-        engine.countEnd(goroutine, failure);
+        engine.countEnd();
         G next = null;
         try {
             goroutine.ended(failure);

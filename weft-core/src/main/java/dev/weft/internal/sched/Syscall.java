@@ -24,7 +24,7 @@ public final class Syscall {
         if (m == null) {
             return UNTIMED;
         }
-        Tracer.syscall(m, strand, true);
+        Tracer.syscall(m, true);
         if (!strand.blocksForLong) {
             return UNTIMED;
         }
@@ -42,7 +42,7 @@ public final class Syscall {
         M m = strand.engine.currentM();
         if (m != null) {
             strand.blocksForLong = entered == UNTIMED ? m.p == null : Clock.nanoTime() - entered > LONG_CALL;
-            Tracer.syscall(m, strand, false);
+            Tracer.syscall(m, false);
             M.checkpoint();
         }
     }

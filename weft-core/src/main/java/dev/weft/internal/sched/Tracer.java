@@ -20,7 +20,7 @@ public abstract class Tracer {
     protected Tracer() {}
 
     /** A goroutine was created; {@code m} is null outside its scheduler. */
-    protected abstract void onCreated(@Nullable M m, G g);
+    protected abstract void onCreated(Engine engine, @Nullable M m, G g);
 
     /** The M is about to run this. A {@link G} may follow another on the same strand, with no stop between. */
     protected abstract void onRunning(M m, Work work);
@@ -28,25 +28,25 @@ public abstract class Tracer {
     /** The M's work has left it: parked, yielded or ended. */
     protected abstract void onStopped(M m, @Nullable Work work);
 
-    /** The goroutine's body has returned or thrown. */
-    protected abstract void onEnded(@Nullable M m, G g, @Nullable Throwable failure);
+    /** The body of the M's goroutine has returned or thrown. */
+    protected abstract void onEnded(M m);
 
     /** The caller made the strand runnable; {@code m} is null outside its scheduler. */
-    protected abstract void onWoke(@Nullable M m, Strand strand);
+    protected abstract void onWoke(Engine engine, @Nullable M m, Strand strand);
 
     protected abstract void onStole(M thief, M victim);
 
-    protected abstract void onPreempted(M m, Work work);
+    protected abstract void onPreempted(M m);
 
     /** The monitor took this P from the M. */
     protected abstract void onRetook(M m, P p);
 
-    protected abstract void onSyscall(M m, Strand strand, boolean entering);
+    protected abstract void onSyscall(M m, boolean entering);
 
-    static void created(@Nullable M m, G g) {
+    static void created(Engine engine, @Nullable M m, G g) {
         Tracer tracer = installed;
         if (tracer != null) {
-            tracer.onCreated(m, g);
+            tracer.onCreated(engine, m, g);
         }
     }
 
@@ -64,17 +64,17 @@ public abstract class Tracer {
         }
     }
 
-    static void ended(@Nullable M m, G g, @Nullable Throwable failure) {
+    static void ended(M m) {
         Tracer tracer = installed;
         if (tracer != null) {
-            tracer.onEnded(m, g, failure);
+            tracer.onEnded(m);
         }
     }
 
     static void woke(@Nullable M m, Strand strand) {
         Tracer tracer = installed;
         if (tracer != null) {
-            tracer.onWoke(m, strand);
+            tracer.onWoke(strand.engine, m, strand);
         }
     }
 
@@ -85,10 +85,10 @@ public abstract class Tracer {
         }
     }
 
-    static void preempted(M m, Work work) {
+    static void preempted(M m) {
         Tracer tracer = installed;
         if (tracer != null) {
-            tracer.onPreempted(m, work);
+            tracer.onPreempted(m);
         }
     }
 
@@ -99,10 +99,10 @@ public abstract class Tracer {
         }
     }
 
-    static void syscall(M m, Strand strand, boolean entering) {
+    static void syscall(M m, boolean entering) {
         Tracer tracer = installed;
         if (tracer != null) {
-            tracer.onSyscall(m, strand, entering);
+            tracer.onSyscall(m, entering);
         }
     }
 }

@@ -234,7 +234,7 @@ final class Turns {
             computingPassedOver = true;
         }
         m.counters.preemptions++;
-        Tracer.preempted(m, work);
+        Tracer.preempted(m);
         engine.computing.add(work, keepsPlace);
         if (!sliceOver && queues.refill(queues.urgent, engine.global, engine.procs())) {
             m.pushed();
