@@ -23,7 +23,7 @@ import java.io.UncheckedIOException;
 public final class Main {
     private Main() {}
 
-    /** Runs one command. After a success the JVM ends as it normally does, once no non-daemon thread is left. */
+    /** Runs one command and ends the JVM, so that a program ends when its main does, whatever threads are left. */
     public static void main(String[] args) {
         var commandLine =
                 new CommandLine(new Main()).setExpandAtFiles(false).setExecutionExceptionHandler(Main::report);
@@ -31,10 +31,7 @@ public final class Main {
                 .getSubcommands()
                 .values()
                 .forEach(sub -> sub.setStopAtPositional(sub.getCommand() instanceof RunCommand));
-        int status = commandLine.execute(args);
-        if (status != ExitCode.OK) {
-            System.exit(status);
-        }
+        System.exit(commandLine.execute(args));
     }
 
     /** A fault in the user's input gets one line; anything else is a bug here, and keeps its stack trace. */
