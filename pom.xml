@@ -27,8 +27,11 @@
     <module>weft-testkit</module>
     <module>weft-core</module>
     <module>weft-tools</module>
+    <module>weft-nats</module>
     <module>examples</module>
+    <module>examples-servers</module>
     <module>bench</module>
+    <module>packaging-tests</module>
   </modules>
 
   <properties>

@@ -3,6 +3,7 @@ package dev.weft.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testkit.Child;
+import dev.weft.testkit.PrivateRepository;
 import dev.weft.tools.weave.Bytecode;
 
 import org.junit.jupiter.api.Test;
@@ -10,17 +11,14 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.List;
 import java.util.spi.ToolProvider;
 
 /** The Maven recipe and the agent, on the jars of a real build. */
 @Timeout(300)
 class WeavingWithoutLauncherTest {
-    private static final String VERSION = System.getProperty("weft.version");
-
     @TempDir Path directory;
 
     @Test
@@ -29,17 +27,11 @@ class WeavingWithoutLauncherTest {
         Path project =
                 Checkout.copy(
                         Checkout.PROJECT.resolve("weft-tools/src/test/resources/recipe"), directory.resolve("my app"));
-        Child.command(
-                        "mvn",
-                        "--batch-mode",
-                        "--quiet",
-                        "-Dmaven.repo.local=" + repositoryWithWeft(checkout),
-                        "process-classes")
-                .env("JAVA25_HOME", System.getProperty("java.home"))
-                .in(project)
-                .timeout(Checkout.BUILD_TIME)
-                .run()
-                .assertSuccess();
+        var repository = new PrivateRepository(Files.createDirectory(directory.resolve("repository")));
+        for (String module : List.of("weft-core", "weft-tools")) {
+            repository.install(module, checkout.jar(module));
+        }
+        repository.maven(project).args("process-classes").run().assertSuccess();
 
         Path classes = project.resolve("target/classes");
         assertThat(Bytecode.checksIn(Files.readAllBytes(classes.resolve("app/App.class")), "fibonacci")).isOne();
@@ -94,26 +86,5 @@ class WeavingWithoutLauncherTest {
         assertThat(withWeft.run().assertSuccess().out()).contains("sum 45", "Initializing 'dev/weft/sched/Preemption'");
         assertThat(Child.java(agent, "-cp", classes, "app.Loop").run().assertSuccess().lines())
                 .containsExactly("sum 45");
-    }
-
-    /** A local repository that links to the user's for everything but Weft, so that nothing is installed there. */
-    private static Path repositoryWithWeft(Checkout checkout) throws IOException {
-        Path repository = Files.createDirectory(checkout.root().resolveSibling("repository"));
-        try (var groups = Files.newDirectoryStream(Checkout.LOCAL_REPOSITORY, group -> !group.endsWith("dev"))) {
-            for (Path group : groups) {
-                Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
-            }
-        }
-        for (String artifact : Set.of("weft-parent", "weft-core", "weft-tools")) {
-            Path folder = Files.createDirectories(repository.resolve("dev/weft/" + artifact + "/" + VERSION));
-            boolean parent = artifact.equals("weft-parent");
-            Files.copy(
-                    checkout.root().resolve(parent ? "" : artifact).resolve("pom.xml"),
-                    folder.resolve(artifact + "-" + VERSION + ".pom"));
-            if (!parent) {
-                Files.copy(checkout.jar(artifact), folder.resolve(artifact + "-" + VERSION + ".jar"));
-            }
-        }
-        return repository;
     }
 }

@@ -1,0 +1,4 @@
+module app {
+    requires dev.weft;
+    requires dev.weft.nats;
+}
