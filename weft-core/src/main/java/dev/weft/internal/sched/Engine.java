@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  */
 public final class Engine {
     private static final AtomicInteger NUMBERS = new AtomicInteger();
-    private static volatile @Nullable Engine shared;
+    static volatile @Nullable Engine shared;
 
     public final Settings settings;
     public final Timers timers;
@@ -58,7 +58,7 @@ public final class Engine {
     private final AtomicLong ids = new AtomicLong();
 
     @SuppressWarnings("NullAway") // The parts keep the engine, and use it only after start.
-    private Engine(Settings settings) {
+    Engine(Settings settings) {
         this.settings = settings;
         director = settings.director();
         Consumer<Work> forward = this::forward;

@@ -56,7 +56,7 @@ public final class Strand extends Parker implements Runnable, Executor {
     private @Nullable Timer alarm;
 
     @SuppressWarnings("NullAway") // The thread does not run, or call back, before it is started.
-    private Strand(Engine engine, G g, boolean pooled) {
+    Strand(Engine engine, G g, boolean pooled) {
         this.engine = engine;
         this.g = g;
         this.pooled = pooled;
