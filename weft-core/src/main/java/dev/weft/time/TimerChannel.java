@@ -6,6 +6,7 @@ import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.M;
 import dev.weft.internal.sched.Parker;
 import dev.weft.internal.sched.Placement;
+import dev.weft.internal.sched.Selectable;
 import dev.weft.internal.sched.Timer;
 import dev.weft.internal.sched.Waiter;
 import dev.weft.sched.Task;
@@ -153,7 +154,7 @@ abstract class TimerChannel extends Receiving<Instant> {
         acquire();
         try {
             if (deadline > now || first() != null || unstarted != null) {
-                return closed ? null : NOT_READY;
+                return closed ? null : Selectable.NOT_READY;
             }
             Instant tick = tick(now);
             advance(now);

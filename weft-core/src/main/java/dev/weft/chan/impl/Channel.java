@@ -8,6 +8,7 @@ import dev.weft.internal.sched.Failure;
 import dev.weft.internal.sched.M;
 import dev.weft.internal.sched.Parker;
 import dev.weft.internal.sched.Placement;
+import dev.weft.internal.sched.Selectable;
 import dev.weft.internal.sched.WaitReason;
 import dev.weft.internal.sched.Waiter;
 
@@ -164,7 +165,7 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     @Override
     public @Nullable Object attempt() {
         if (!looksReady()) {
-            return NOT_READY;
+            return Selectable.NOT_READY;
         }
         acquire();
         if (senders > 0 || count == 0) {
@@ -177,13 +178,13 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
 
     /** Entered with the lock, which it releases. */
     private @Nullable Object attemptSlowly() {
-        Object value = count > 0 ? take() : NOT_READY;
+        Object value = count > 0 ? take() : Selectable.NOT_READY;
         boolean open = !closed;
         while (open && senders > 0) {
             Waiter sender = unlinkFirst(true);
             Object offered = sender.take(); // Before the claim, after which the waiter is the sender's again.
             if (sender.claim() && offered != null) {
-                if (value == NOT_READY) {
+                if (value == Selectable.NOT_READY) {
                     value = offered;
                 } else {
                     put(offered);
@@ -194,7 +195,7 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
             }
         }
         release();
-        return value != NOT_READY || open ? value : end();
+        return value != Selectable.NOT_READY || open ? value : end();
     }
 
     @Override

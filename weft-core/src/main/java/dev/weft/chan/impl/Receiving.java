@@ -3,6 +3,7 @@ package dev.weft.chan.impl;
 import dev.weft.chan.RecvChan;
 import dev.weft.internal.sched.M;
 import dev.weft.internal.sched.Parker;
+import dev.weft.internal.sched.Selectable;
 import dev.weft.internal.sched.WaitQueue;
 import dev.weft.internal.sched.WaitReason;
 import dev.weft.internal.sched.Waiter;
@@ -24,7 +25,7 @@ public abstract class Receiving<T> extends WaitQueue implements RecvChan<T>, Sel
     public final @Nullable T recv() {
         M.checkpoint();
         Object value = attempt();
-        return (T) (value != NOT_READY ? value : awaitValue());
+        return (T) (value != Selectable.NOT_READY ? value : awaitValue());
     }
 
     private @Nullable Object awaitValue() {
@@ -36,7 +37,7 @@ public abstract class Receiving<T> extends WaitQueue implements RecvChan<T>, Sel
                 parker.awaitOrThrow(this, waiter, WaitReason.CHAN_RECEIVE);
                 return result(waiter);
             }
-        } while ((value = attempt()) == NOT_READY);
+        } while ((value = attempt()) == Selectable.NOT_READY);
         return value;
     }
 
@@ -45,7 +46,7 @@ public abstract class Receiving<T> extends WaitQueue implements RecvChan<T>, Sel
     public final @Nullable T tryRecv() {
         M.checkpoint();
         Object value = attempt();
-        return value == NOT_READY ? null : (T) value;
+        return value == Selectable.NOT_READY ? null : (T) value;
     }
 
     @Override

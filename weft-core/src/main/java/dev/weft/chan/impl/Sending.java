@@ -1,5 +1,6 @@
 package dev.weft.chan.impl;
 
+import dev.weft.internal.sched.Selectable;
 import dev.weft.internal.sched.Waiter;
 
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ final class Sending implements SelectCase<Void> {
             return null;
         }
         channel.throwIfClosed();
-        return NOT_READY;
+        return Selectable.NOT_READY;
     }
 
     @Override

@@ -56,7 +56,7 @@ public class Event extends WaitQueue implements Selectable {
 
     @Override
     public final @Nullable Object attempt() {
-        return happened ? null : NOT_READY;
+        return happened ? null : Selectable.NOT_READY;
     }
 
     @Override

@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation that {@code select} can try, wait for, and give up on. */
 public interface Selectable {
-    /** What {@link #attempt} returns when the operation would have to wait. */
+    /**
+     * What {@link #attempt} returns when the operation would have to wait. Always name it through this interface: the
+     * model checker cannot find a constant that a class has inherited from one.
+     */
     Object NOT_READY = new Object();
 
     /** Whether an attempt looks likely to succeed. Takes no lock. */
