@@ -83,7 +83,8 @@ final class Inspection {
     }
 
     private void add(G g, State state, String reason, long millis, long heldBy, List<StackTraceElement> stack) {
-        List<StackTraceElement> origin = g.origin() instanceof Throwable t ? stack(t.getStackTrace()) : List.of();
+        Throwable started = g.origin();
+        List<StackTraceElement> origin = started == null ? List.of() : stack(started.getStackTrace());
         Duration waited = Duration.ofMillis(millis);
         found.put(
                 g.id(),

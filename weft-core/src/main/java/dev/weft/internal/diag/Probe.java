@@ -126,7 +126,8 @@ public final class Probe {
 
     private static void release(Engine engine, Predicate<Strand> candidate, List<Released> released) {
         engine.registry.forEach(strand -> {
-            if (candidate.test(strand) && Registry.weaken(strand) instanceof Registry.Loosened weak) {
+            Registry.Loosened weak = candidate.test(strand) ? Registry.weaken(strand) : null;
+            if (weak != null) {
                 released.add(new Released(strand.goroutineId(), weak, new PhantomReference<>(strand, null)));
                 weak.install(strand);
             }
