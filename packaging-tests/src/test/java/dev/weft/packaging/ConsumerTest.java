@@ -28,19 +28,20 @@ class ConsumerTest {
     @BeforeAll
     @Timeout(300)
     static void build(@TempDir Path directory) throws Exception {
-        var repository = new PrivateRepository(Files.createDirectory(directory.resolve("repository")));
-        for (String module : List.of("weft-core", "weft-nats")) {
-            repository.install(module, Artifacts.jar(module, ""));
-        }
         Path project = directory.resolve("my app");
         Path sources = Artifacts.PROJECT.resolve("packaging-tests/src/test/resources/consumer");
         Child.command("cp", "-R", sources, project).run().assertSuccess();
-        repository
-                .maven(project)
-                .env("JAVA_HOME", System.getProperty("java.home"))
-                .args("package")
-                .run()
-                .assertSuccess();
+        try (var repository = new PrivateRepository(Files.createDirectory(directory.resolve("repository")))) {
+            for (String module : List.of("weft-core", "weft-nats")) {
+                repository.install(module, Artifacts.jar(module, ""));
+            }
+            repository
+                    .maven(project)
+                    .env("JAVA_HOME", System.getProperty("java.home"))
+                    .args("package")
+                    .run()
+                    .assertSuccess();
+        }
         app = project.resolve("target/app-1.jar");
         libraries = project.resolve("target/lib");
     }

@@ -27,11 +27,12 @@ class WeavingWithoutLauncherTest {
         Path project =
                 Checkout.copy(
                         Checkout.PROJECT.resolve("weft-tools/src/test/resources/recipe"), directory.resolve("my app"));
-        var repository = new PrivateRepository(Files.createDirectory(directory.resolve("repository")));
-        for (String module : List.of("weft-core", "weft-tools")) {
-            repository.install(module, checkout.jar(module));
+        try (var repository = new PrivateRepository(Files.createDirectory(directory.resolve("repository")))) {
+            for (String module : List.of("weft-core", "weft-tools")) {
+                repository.install(module, checkout.jar(module));
+            }
+            repository.maven(project).args("process-classes").run().assertSuccess();
         }
-        repository.maven(project).args("process-classes").run().assertSuccess();
 
         Path classes = project.resolve("target/classes");
         assertThat(Bytecode.checksIn(Files.readAllBytes(classes.resolve("app/App.class")), "fibonacci")).isOne();
