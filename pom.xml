@@ -47,6 +47,7 @@
     <format.skip>false</format.skip>
 
     <errorprone.version>2.53.0</errorprone.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <nullaway.version>0.14.4</nullaway.version>
   </properties>
 
@@ -98,7 +99,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
