@@ -95,6 +95,6 @@ final class Leaks {
 
     /** Differs between waits in Weft, unless they began in the same millisecond for the same reason. */
     private static long stamp(Strand strand) {
-        return strand.waitedMillis(0) << Byte.SIZE | strand.reason().ordinal();
+        return strand.waitedMillis(0) << Integer.SIZE ^ strand.reason().hashCode();
     }
 }
