@@ -51,7 +51,7 @@ final class Events {
     static final class Run extends Base {
         @Timespan long length;
 
-        @Description("ended, preempted, yielded, running (at the end of a chunk), parked (in the JDK) or a wait reason")
+        @Description("ended, preempted, yielded, running (the turn goes on), parked (in the JDK) or a wait reason")
         String outcome = "";
     }
 

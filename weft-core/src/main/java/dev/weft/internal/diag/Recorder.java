@@ -77,6 +77,11 @@ final class Recorder extends Tracer {
     }
 
     @Override
+    protected void onMoved(M m) {
+        log(m).moved();
+    }
+
+    @Override
     protected void onSyscall(M m, boolean entering) {
         log(m).call(entering);
     }

@@ -63,7 +63,15 @@ final class TurnLog extends EventLog {
         }
     }
 
-    /** Drainer: records the turn so far, so that a trace shows a goroutine that never stops. */
+    void moved() {
+        int now = m.procIndex();
+        if (now != proc) {
+            cut();
+            proc = now;
+        }
+    }
+
+    /** Records the turn so far. The drainer calls this too, so that a trace shows a goroutine that never stops. */
     void cut() {
         acquire();
         try {

@@ -21,8 +21,11 @@ final class WaitSampler {
     private static final int MAX_PENDING = 1 << 16;
     private static final int STACKS_A_ROUND = 256;
 
+    /** How far unused time carries over, so that one slow round does not put off the next. */
+    private static final long CREDIT = 2_000_000_000;
+
     private Map<Engine, Set<Long>> pending = new HashMap<>();
-    private long nextRound;
+    private long nextRound = Long.MIN_VALUE;
 
     void turnEnded(Engine engine, long goroutine, String outcome) {
         Set<Long> ids = pending.computeIfAbsent(engine, _ -> new HashSet<>());
@@ -56,7 +59,7 @@ final class WaitSampler {
             }
         }
         pending = later;
-        nextRound = start + 10 * (Clock.nanoTime() - start);
+        nextRound = Math.max(nextRound, start - CREDIT) + 10 * (Clock.nanoTime() - start);
         return taken;
     }
 

@@ -30,6 +30,7 @@ public final class Syscall {
         }
         if (strand.engine.detach(m)) {
             m.counters.handoffs++;
+            Tracer.moved(m);
         }
         return Clock.nanoTime();
     }

@@ -41,6 +41,9 @@ public abstract class Tracer {
     /** The monitor took this P from the M. */
     protected abstract void onRetook(M m, P p);
 
+    /** The M has given up its P, or found one, in the middle of a turn. */
+    protected abstract void onMoved(M m);
+
     protected abstract void onSyscall(M m, boolean entering);
 
     static void created(Engine engine, @Nullable M m, G g) {
@@ -96,6 +99,13 @@ public abstract class Tracer {
         Tracer tracer = installed;
         if (tracer != null) {
             tracer.onRetook(m, p);
+        }
+    }
+
+    static void moved(M m) {
+        Tracer tracer = installed;
+        if (tracer != null) {
+            tracer.onMoved(m);
         }
     }
 

@@ -184,6 +184,7 @@ final class Turns {
         int asked = m.requests.take(Requests.GIVE_WAY & ~Requests.DIRECTED) & Requests.GIVE_WAY;
         if (m.p != null || engine.pool.rejoin(m)) {
             asked &= ~Requests.DETACHED;
+            Tracer.moved(m);
         }
         if (engine.director != null) {
             asked = engine.director.shouldYield(m.current) ? Requests.DIRECTED : 0;
