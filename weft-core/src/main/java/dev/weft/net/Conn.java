@@ -91,7 +91,7 @@ public final class Conn implements ByteChannel {
         return context.call(() -> Dialer.dial(address, context.deadline().orElse(null)));
     }
 
-    /** The incoming bytes, unbuffered. Closing the stream closes the connection. */
+    /** The incoming bytes, unbuffered, so {@code available()} is 0. Closing the stream closes the connection. */
     public InputStream in() {
         return in;
     }

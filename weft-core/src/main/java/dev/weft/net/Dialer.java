@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -67,6 +68,10 @@ final class Dialer {
             while (!isConnected(channel)) {
                 endpoint.await(endpoint.out);
                 endpoint.out.check("Connect");
+            }
+            if (channel.getLocalAddress().equals(channel.getRemoteAddress())) {
+                // Nobody listens there, and the system happened to pick that very port for our end.
+                throw new ConnectException("Connection refused");
             }
             Sockets.setDeadline(endpoint, endpoint.out, null);
             return new Conn(channel, endpoint);

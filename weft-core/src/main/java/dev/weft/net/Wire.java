@@ -23,7 +23,8 @@ import java.util.concurrent.CancellationException;
  */
 final class Wire {
     final SocketChannel channel;
-    final Endpoint endpoint;
+    private final Endpoint endpoint;
+    private final Forecast forecast = new Forecast();
 
     Wire(SocketChannel channel, Endpoint endpoint) {
         this.channel = channel;
@@ -40,8 +41,8 @@ final class Wire {
                 return 0;
             }
             int wanted = chunk(bytes, length);
-            boolean skipped = side.seemsEmpty();
-            int count = skipped ? 0 : receive(bytes, offset, wanted);
+            boolean skipped = side.isWatched() && forecast.skips();
+            int count = skipped ? 0 : forecast.tried(receive(bytes, offset, wanted));
             for (; count == 0; skipped = false) {
                 endpoint.await(side);
                 if (!skipped || !side.isOverdue()) { // Data that came before the call must not lose to its deadline.
@@ -49,7 +50,7 @@ final class Wire {
                 }
                 count = receive(bytes, offset, wanted);
             }
-            side.setDrained(count > 0 && count < wanted);
+            forecast.finished(count, wanted);
             return count;
         } catch (ClosedChannelException e) {
             throw closed();

@@ -1,5 +1,6 @@
 package dev.weft.internal.jdk;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -8,9 +9,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
  *
  * <p>This runs in the background to keep it out of start-up. If a goroutine wins the race the pollers run as guests of
  * its scheduler, which passes its guests to the JDK's scheduler when it closes.
+ *
+ * <p>The same thread opens the native libraries that the monitor will want at some unknown time. Were that to come
+ * while sockets had used up the descriptors, their classes would fail to initialise, for good and for the whole JVM.
  */
 public final class SocketPollers implements Runnable {
     private static final AtomicBoolean STARTED = new AtomicBoolean();
+    private static final CompletableFuture<Boolean> FINISHED = new CompletableFuture<>();
 
     private SocketPollers() {}
 
@@ -21,12 +26,31 @@ public final class SocketPollers implements Runnable {
         }
     }
 
+    /** Waits, even if interrupted, until what {@link #start} began needs no more descriptors. */
+    public static void await() {
+        FINISHED.join();
+    }
+
     @Override
     public void run() {
         try {
-            Class.forName("sun.nio.ch.Poller", true, null);
+            if (!initialise("sun.nio.ch.Poller")) {
+                throw new IllegalStateException("The JDK's socket pollers are not where JDK 25 has them");
+            }
+            // A runtime image may lack these.
+            initialise("java.lang.management.ManagementFactory");
+            initialise("com.sun.management.internal.PlatformMBeanProviderImpl");
+        } finally {
+            FINISHED.complete(true);
+        }
+    }
+
+    private static boolean initialise(String name) {
+        try {
+            Class.forName(name, true, null);
+            return true;
         } catch (ClassNotFoundException e) {
-            throw new IllegalStateException("The JDK's socket pollers are not where JDK 25 has them", e);
+            return false;
         }
     }
 }

@@ -38,6 +38,7 @@ public final class Endpoint extends SpinLock {
     @Nullable SelectionKey key;
     int readyOps;
     boolean losesInterest;
+    boolean cancelled;
 
     private volatile @Nullable SelectorPoller poller;
     private volatile boolean closed;

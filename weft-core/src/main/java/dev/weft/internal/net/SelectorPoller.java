@@ -1,5 +1,6 @@
 package dev.weft.internal.net;
 
+import dev.weft.internal.jdk.SocketPollers;
 import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.Poller;
 import dev.weft.internal.sched.SpinLock;
@@ -55,6 +56,7 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
 
     private static SelectorPoller of(Engine engine) throws IOException {
         if (engine.network.poller() == null) {
+            SocketPollers.await();
             var candidate = new SelectorPoller(engine);
             if (!engine.network.install(candidate)) {
                 candidate.selector.close();
@@ -191,6 +193,9 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
 
     /** Brings the endpoint's key into line with its wishes. Harmless to repeat. */
     private void apply(Endpoint endpoint) {
+        if (endpoint.cancelled) {
+            return; // Its closer may already be inside the channel's locks.
+        }
         int ops = endpoint.interestOps();
         SelectionKey key = endpoint.key;
         try {
@@ -199,6 +204,7 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
                     key.cancel();
                 }
                 leaving.add(endpoint);
+                endpoint.cancelled = true;
             } else if (key == null) {
                 endpoint.key = endpoint.channel.register(selector, ops, endpoint);
             } else {

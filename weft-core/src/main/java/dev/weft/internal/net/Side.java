@@ -20,9 +20,7 @@ import java.net.SocketTimeoutException;
  * dropping and renewing it, and sooner if they keep an M from sleeping. Interest in writing ends at the first report,
  * because a socket is nearly always writable.
  *
- * <p>Invariants. Calls take turns, so there is at most one waiter. The endpoint's lock guards all writes but those of
- * {@code drained}, a hint that is safe either way: if wrongly set the poller reports the data, and if wrongly clear a
- * read finds nothing.
+ * <p>Invariants. Calls take turns, so there is at most one waiter. The endpoint's lock guards all writes.
  */
 public final class Side {
     private static final int MAX_UNHEEDED = 16;
@@ -36,7 +34,6 @@ public final class Side {
     private final Gate turn = new Gate();
     private @Nullable Waiter waiter;
     private int unheeded;
-    private boolean drained;
 
     Side(int ops, boolean lingers) {
         this.ops = ops;
@@ -77,14 +74,9 @@ public final class Side {
         return shut;
     }
 
-    /** Notes whether the last read took all that there was. */
-    public void setDrained(boolean drained) {
-        this.drained = drained;
-    }
-
-    /** Whether a read would most likely find nothing, and waiting first would cost no system call. */
-    public boolean seemsEmpty() {
-        return drained && interested;
+    /** Whether the poller is watching already, so that a wait costs no system call. Only a hint. */
+    public boolean isWatched() {
+        return interested;
     }
 
     void expect(Waiter armed) {
@@ -107,7 +99,6 @@ public final class Side {
     /** As {@link #claim}, when the poller has reported the side ready. */
     @Nullable Parker ready(boolean pollBlocked) {
         Parker waiting = claim();
-        drained = false;
         if (waiting == null) {
             unheeded += pollBlocked ? MAX_UNHEEDED / 2 : 1;
         }
