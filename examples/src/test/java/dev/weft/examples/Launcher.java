@@ -22,11 +22,19 @@ final class Launcher {
         return run(PROJECT.resolve("examples/" + name + ".java"), arguments);
     }
 
+    static Child.Running startExample(String name, Object... arguments) throws Exception {
+        return command(PROJECT.resolve("examples/" + name + ".java"), arguments).start();
+    }
+
     static Child.Result run(Path program, Object... arguments) throws Exception {
+        return command(program, arguments).run();
+    }
+
+    private static Child command(Path program, Object... arguments) throws URISyntaxException {
         return Child.java(Child.ADD_OPENS, "-Dweft.cache=" + PROJECT.resolve("examples/target/cache"))
+                .args("-XX:TieredStopAtLevel=1") // Most of a run is javac, which ends before C2 pays.
                 .args("-cp", classPath(), Main.class.getName(), "run", program)
-                .args(arguments)
-                .run();
+                .args(arguments);
     }
 
     /** Not the tests' class path: that has the examples on it already, unwoven. */
