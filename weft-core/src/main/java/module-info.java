@@ -1,5 +1,6 @@
 /** Go's goroutine runtime for Java. Needs {@code --add-opens java.base/java.lang=dev.weft}. */
 @SuppressWarnings("module") // The module that a package is exported to is built later.
+@SuppressWarnings("module") // dev.weft.test is built after this module.
 module dev.weft {
     requires static org.jspecify;
     requires java.management;
@@ -13,4 +14,6 @@ module dev.weft {
     exports dev.weft.sched;
     exports dev.weft.sync;
     exports dev.weft.time;
+    exports dev.weft.internal.sched to
+            dev.weft.test;
 }

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A node in the tree of contexts.
@@ -260,6 +261,7 @@ sealed class ContextNode extends Dependant implements Context permits Cancellabl
     private final class Callback extends Dependant implements Registration {
         private final Engine engine = Engine.current();
         private final TaskGoroutine goroutine;
+        private final AtomicBoolean stopped = new AtomicBoolean();
 
         Callback(TaskGoroutine goroutine) {
             this.goroutine = goroutine;
@@ -274,7 +276,7 @@ sealed class ContextNode extends Dependant implements Context permits Cancellabl
         @Override
         public boolean stop() {
             M.checkpoint();
-            return remove(this);
+            return remove(this) && !stopped.getAndSet(true); // The root keeps no list that could tell.
         }
     }
 }

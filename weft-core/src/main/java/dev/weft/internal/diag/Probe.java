@@ -1,6 +1,7 @@
 package dev.weft.internal.diag;
 
 import dev.weft.internal.jdk.Lifeline;
+import dev.weft.internal.sched.Director;
 import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.Registry;
 import dev.weft.internal.sched.Strand;
@@ -78,6 +79,10 @@ public final class Probe {
 
     /** Runs {@code action} while no probe is hiding strands from the registry's readers. */
     public static void exclusively(Runnable action) {
+        if (Director.current() != null) { // It runs one thing at a time, and must not wait for other threads.
+            action.run();
+            return;
+        }
         LOCK.lock();
         try {
             action.run();

@@ -55,7 +55,7 @@ public final class Engine {
 
     volatile long stayerSince;
 
-    private final AtomicLong ids = new AtomicLong();
+    final AtomicLong ids = new AtomicLong();
 
     @SuppressWarnings("NullAway") // The parts keep the engine, and use it only after start.
     Engine(Settings settings) {
@@ -208,6 +208,9 @@ public final class Engine {
 
     /** Changes the number of processors. An M that loses its P gives way at its next checkpoint. */
     public synchronized void setProcs(int count) {
+        if (director != null && count != 1) {
+            throw new IllegalStateException("A simulation has one processor");
+        }
         Jdk.ensureStack();
         P[] old = pool.procs();
         P[] all = Arrays.copyOf(old, Math.max(count, old.length));
@@ -222,7 +225,7 @@ public final class Engine {
 
     /** Refuses new work, interrupts what is left, waits a bounded time for it, and ends the scheduler's threads. */
     public void close() {
-        if (this != shared) {
+        if (this != shared && director == null) {
             new Shutdown(this).run();
             Observer.closed(this);
         }
@@ -240,15 +243,9 @@ public final class Engine {
         visit(action, urgent.snapshot());
         visit(action, global.snapshot());
         visit(action, computing.snapshot());
-    }
-
-    /** For a {@link Director}, on its M: takes one piece of runnable work out of the queues, if there is any. */
-    public @Nullable Work takeRunnable(M m) {
-        m.queues.demoteNext();
-        Work work = m.queues.urgent.pollOldest();
-        work = work != null ? work : m.queues.poll();
-        work = work != null ? work : urgent.poll();
-        return work != null ? work : global.poll();
+        if (director != null) {
+            director.forEachHeld(action);
+        }
     }
 
     /** The caller's M, if it is one of this scheduler's. */
@@ -290,6 +287,9 @@ public final class Engine {
 
     /** Queues work from a thread that is not one of this scheduler's Ms. */
     void submit(Work work, Placement placement) {
+        if (director != null && !closing && director.takesIntrusion(work)) {
+            return;
+        }
         Counters.stampShared(work);
         (placement == Placement.URGENT ? urgent : global).add(work);
         pool.signalShared();

@@ -126,6 +126,11 @@ public final class M extends Thread {
         return ++lastId;
     }
 
+    /** Drops the ids that this M has reserved. */
+    void forgetIds() {
+        lastId = idLimit;
+    }
+
     @Nullable Work peekHanded() {
         return handed;
     }

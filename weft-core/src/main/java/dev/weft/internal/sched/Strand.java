@@ -120,7 +120,7 @@ public final class Strand extends Parker implements Runnable, Executor {
 
     /** For how many milliseconds it has waited for that reason, to within a tick of the monitor. */
     public long waitedMillis(long nowNanos) {
-        return Integer.toUnsignedLong(Monitor.millis(nowNanos) - waitingSince);
+        return engine.director != null ? 0 : Integer.toUnsignedLong(Monitor.millis(nowNanos) - waitingSince);
     }
 
     /** Whether the goroutine is in an announced blocking call. */

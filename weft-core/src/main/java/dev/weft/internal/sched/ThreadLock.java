@@ -34,7 +34,7 @@ public final class ThreadLock {
             if (lock.owner.isVirtual()) {
                 throw new IllegalStateException("Only a goroutine or a platform thread can lock its OS thread");
             }
-        } else if (strand.lockedTo == null && m != null) {
+        } else if (strand.lockedTo == null && m != null && m.engine.director == null) {
             strand.lockedTo = m;
             m.reserved = strand;
             lock.outermost = true;

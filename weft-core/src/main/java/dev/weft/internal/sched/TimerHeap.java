@@ -86,9 +86,7 @@ final class TimerHeap extends SpinLock {
     int fireDue(long now, int limit) {
         int fired = 0;
         while (fired < limit && earliest <= now) {
-            acquire();
-            Timer timer = size > 0 && deadlines[0] <= now ? removeAt(0) : null;
-            release();
+            Timer timer = takeDue(now);
             if (timer != null) {
                 fire(timer);
                 fired++;
@@ -107,6 +105,14 @@ final class TimerHeap extends SpinLock {
                 Jdk.yieldCarrier();
             }
         }
+    }
+
+    /** Removes the earliest timer, if it is due at {@code now}. */
+    @Nullable Timer takeDue(long now) {
+        acquire();
+        Timer timer = size > 0 && deadlines[0] <= now ? removeAt(0) : null;
+        release();
+        return timer;
     }
 
     /** Gives back the memory of a burst that is over. */

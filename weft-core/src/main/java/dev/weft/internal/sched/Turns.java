@@ -103,7 +103,7 @@ final class Turns {
             return null;
         }
         if (engine.director != null) {
-            return engine.director.next(m);
+            return Thread.currentThread() == m ? engine.director.next(m) : null; // A strand for each goroutine.
         }
         if ((asked & Requests.LOOK) != 0) {
             queues.demoteNext();

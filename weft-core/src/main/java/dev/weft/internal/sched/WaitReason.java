@@ -17,6 +17,7 @@ public enum WaitReason {
     PROMISE("Promise.await"),
     ONCE("Once.run"),
     RUN("Weft.run"),
+    IDLE("Simulation.awaitIdle"),
     NETWORK("network");
 
     private final String words;
