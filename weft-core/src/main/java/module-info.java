@@ -1,6 +1,5 @@
 /** Go's goroutine runtime for Java. Needs {@code --add-opens java.base/java.lang=dev.weft}. */
 @SuppressWarnings("module") // The module that a package is exported to is built later.
-@SuppressWarnings("module") // dev.weft.test is built after this module.
 module dev.weft {
     requires static org.jspecify;
     requires java.management;
