@@ -121,7 +121,6 @@ public final class Jdk {
             return STATE.compareAndSet(thread, PARKED, UNPARKED);
         }
         VarHandle.fullFence();
-        VarHandle.fullFence();
         return state == YIELDED || state == UNPARKED || state == STARTED || state == UNBLOCKED;
     }
 
