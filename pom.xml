@@ -28,6 +28,7 @@
     <module>weft-core</module>
     <module>weft-tools</module>
     <module>weft-nats</module>
+    <module>weft-micrometer</module>
     <module>examples</module>
     <module>examples-servers</module>
     <module>bench</module>
@@ -219,6 +220,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Every project but this parent, which is always published. -->
+    <profile>
+      <id>module</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src</exists>
+        </file>
+      </activation>
+      <properties>
+        <maven.deploy.skip>${weft.unpublished}</maven.deploy.skip>
+      </properties>
     </profile>
 
     <profile>

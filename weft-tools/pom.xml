@@ -94,6 +94,12 @@
           <version>33.8.0-jre</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>4.53.0</version>
+          <scope>test</scope>
+        </dependency>
         <!-- H2's optional dependencies, without which the JVM could not verify every one of its classes. -->
         <dependency>
           <groupId>org.apache.lucene</groupId>

@@ -19,7 +19,7 @@ import java.io.UncheckedIOException;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, WeaveCommand.class})
+        subcommands = {RunCommand.class, DumpCommand.class, WeaveCommand.class})
 public final class Main {
     private Main() {}
 

@@ -1,6 +1,7 @@
 package dev.weft.tools;
 
 import dev.weft.tools.launch.Program;
+import dev.weft.tools.trace.Tracing;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,6 +25,12 @@ final class RunCommand implements Callable<Integer> {
             description = "Jars and directories that the program needs, written as for java.")
     List<String> classPath = new ArrayList<>();
 
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "Write a timeline when the program ends: a page (.html), or Perfetto's format (.json).")
+    List<Path> traces = new ArrayList<>();
+
     @Parameters(index = "0", paramLabel = "File.java", description = "The program.")
     Path source = Path.of("");
 
@@ -34,6 +41,9 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         System.setProperty("weft.launcher", "true");
         Program program = Program.load(source, classPath, !noWeave);
+        if (!traces.isEmpty()) {
+            Tracing.start(String.valueOf(source.getFileName()), traces);
+        }
         return program.run(arguments);
     }
 }

@@ -3,23 +3,32 @@ package dev.weft.tools.launch;
 import dev.weft.Weft;
 import dev.weft.sched.DeadlockException;
 
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** A source file, compiled and ready to run. */
+/**
+ * A source file, compiled and ready to run once.
+ *
+ * <p>Invariant: once the program runs, the launcher reaches none of its classes. Its static fields are then reachable
+ * only through its own threads and goroutines, so the proof of a deadlock covers channels and locks in them too.
+ */
 public final class Program {
     private static final int FAILED = 1;
 
-    private final ClassLoader loader;
-    private final MainMethod main;
+    private record Entry(ClassLoader loader, MainMethod main) {}
+
+    private final AtomicReference<@Nullable Entry> entry;
 
     private Program(ClassLoader loader, MainMethod main) {
-        this.loader = loader;
-        this.main = main;
+        entry = new AtomicReference<>(new Entry(loader, main));
     }
 
     /**
@@ -52,12 +61,13 @@ public final class Program {
 
     /** Runs the main method as a goroutine and returns the exit status, having reported any failure. */
     public int run(List<String> arguments) {
-        Thread.currentThread().setContextClassLoader(loader);
         var status = new AtomicInteger();
         try {
             Weft.run(() -> {
+                Entry taken = Objects.requireNonNull(entry.getAndSet(null), "The program has already run");
+                Thread.currentThread().setContextClassLoader(taken.loader);
                 try {
-                    main.invoke(arguments.toArray(String[]::new));
+                    taken.main.invoke(arguments.toArray(String[]::new));
                 } catch (DeadlockException deadlock) {
                     throw deadlock;
                 } catch (Throwable failure) {
@@ -66,7 +76,7 @@ public final class Program {
                 }
             });
         } catch (DeadlockException deadlock) {
-            System.err.println(deadlock);
+            System.err.print(deadlock);
             return FAILED;
         }
         return status.get();
