@@ -278,6 +278,24 @@ class PollerTest {
     }
 
     @Test
+    void onlyThePollerHoldsAReaderAndItIsNoLeak() throws Exception {
+        try (var scheduler = Rig.scheduler(1);
+                var listener = Listener.listen(LOOPBACK);
+                var far = Conn.dial(listener.address())) {
+            Rig.parked(
+                    scheduler,
+                    () -> {
+                        try (var conn = listener.accept()) {
+                            answer(conn);
+                        }
+                    });
+            assertThat(scheduler.leaks()).isEmpty();
+            ask(far, 1);
+            assertThat(far.in().read()).isEqualTo(-1);
+        }
+    }
+
+    @Test
     void anIdleConnectionKeepsNoBuffer() {
         Rig.run(
                 1,

@@ -110,7 +110,7 @@ final class Monitor extends Thread {
         if (engine.urgent.size() < TIMER_BATCH) {
             engine.timers.fireOverdue(now, TIMER_BATCH);
         }
-        engine.network.tick();
+        engine.network.tick(now);
 
         sawBriskM = false;
         long next = now + Watch.all(engine, now, step);

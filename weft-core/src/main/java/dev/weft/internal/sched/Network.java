@@ -18,8 +18,8 @@ public final class Network {
     /** The size of an M's buffer, and so the most that one system call moves to or from the heap. */
     public static final int CHUNK = 64 * 1024;
 
-    /** For how many ticks the monitor leaves the network alone while woken goroutines still wait for a P. */
-    private static final int BACKLOG_TICKS = 10;
+    /** How long the monitor leaves the network unpolled: under one ordinary tick, and many fast ones. */
+    private static final long PATIENCE = Monitor.TICK / 2;
 
     private final Engine engine;
     private final AtomicReference<@Nullable Poller> poller = new AtomicReference<>();
@@ -28,8 +28,11 @@ public final class Network {
     private final Runnable waker = new Waker();
     private volatile boolean attended;
 
-    /** Ticks of the monitor since the last poll. A race between its count and a poll's reset only moves a poll. */
-    private int unpolledTicks;
+    /** Set by each poll and cleared by the monitor. A race between them only moves the monitor's next poll. */
+    private boolean polled;
+
+    /** Monitor only: when it last knew of a poll. */
+    private long polledAt;
 
     Network(Engine engine) {
         this.engine = engine;
@@ -88,15 +91,18 @@ public final class Network {
     }
 
     /**
-     * Monitor only: polls if nobody has for a whole tick. Behind a backlog it is in no hurry, since what it found could
-     * not run yet, and every socket whose goroutine has still to run would be reported again.
+     * Monitor only: polls if nobody has for a while. Behind a backlog it is in no hurry, since what it found could not
+     * run yet, and every socket whose goroutine has still to run would be reported again.
      */
-    void tick() {
-        int patience = engine.urgent.isEmpty() ? 1 : BACKLOG_TICKS;
-        if (unpolledTicks >= patience && !poll() && isUnattended()) {
+    void tick(long now) {
+        long patience = engine.urgent.isEmpty() ? PATIENCE : Turns.SLICE;
+        if (!polled && now - polledAt >= patience && !poll() && isUnattended()) {
             engine.pool.signalLocal();
         }
-        unpolledTicks = Math.min(unpolledTicks + 1, BACKLOG_TICKS);
+        if (polled) {
+            polled = false;
+            polledAt = now;
+        }
     }
 
     /** Delivers whatever is ready now, and says whether there was anything. */
@@ -150,7 +156,7 @@ public final class Network {
         if (!isUnattended() || claimed.get() || claimed.getAndSet(true)) {
             return false;
         }
-        unpolledTicks = 0;
+        polled = true;
         return true;
     }
 
