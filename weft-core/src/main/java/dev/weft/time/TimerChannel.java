@@ -173,7 +173,7 @@ abstract class TimerChannel extends Receiving<Instant> {
                 return false;
             }
             add(waiter);
-            if (first() == waiter) {
+            if (first() == waiter && unstarted == null) { // A task's timer stays put: adding it again could fail.
                 reschedule();
             }
             return true;
@@ -187,7 +187,7 @@ abstract class TimerChannel extends Receiving<Instant> {
 
     @Override
     protected final void withdrawn(Waiter waiter) {
-        if (first() == null) {
+        if (first() == null && unstarted == null) {
             reschedule();
         }
     }

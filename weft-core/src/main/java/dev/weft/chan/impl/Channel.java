@@ -24,8 +24,8 @@ import java.util.Objects;
  * queue; a sender's waiter holds its value and a receiver's holds null. A value goes straight to the longest waiter, so
  * nobody overtakes. Once the channel is closed nobody queues, and the counts of waiters mean nothing.
  *
- * <p>The lock guards every field. A read without it follows a read of the lock's version, and may only decide that an
- * attempt fails; waiting is decided under the lock. Waiters are woken after its release.
+ * <p>The lock guards every field. A read without it follows a read of the lock's version, outwaits a holder seen then,
+ * and may only decide that an attempt fails; waiting is decided under the lock. Waiters are woken after its release.
  */
 public final class Channel<T> extends Receiving<T> implements Chan<T> {
     /** Larger buffers grow as they fill, so that a generous capacity costs nothing until it is used. */
@@ -88,7 +88,11 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     }
 
     boolean looksSendable() {
-        version();
+        int version = version();
+        return hasRoom() || (outwait(version) && hasRoom());
+    }
+
+    private boolean hasRoom() {
         return count < capacity || receivers > 0 || closed;
     }
 
@@ -158,7 +162,11 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
 
     @Override
     public boolean looksReady() {
-        version();
+        int version = version();
+        return hasValue() || (outwait(version) && hasValue());
+    }
+
+    private boolean hasValue() {
         return count > 0 || senders > 0 || closed;
     }
 

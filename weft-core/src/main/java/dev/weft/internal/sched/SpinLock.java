@@ -44,6 +44,20 @@ public class SpinLock {
         return word;
     }
 
+    /**
+     * Says whether the lock was held at this {@link #version}, and if so waits until that holder has let go. A release
+     * is no full fence, so the holder's call may have returned while others see the lock held and none of its writes.
+     */
+    protected final boolean outwait(int version) {
+        if ((version & 1) == 0) {
+            return false;
+        }
+        for (int attempt = 0; word == version; attempt++) {
+            pause(attempt);
+        }
+        return true;
+    }
+
     /** Whether contention here means that goroutines on different Ps are fighting. See {@link Crowding}. */
     protected boolean isFoughtOver() {
         return false;
@@ -59,11 +73,15 @@ public class SpinLock {
             Crowding.collided();
         }
         for (int attempt = 0; !tryAcquire(); attempt++) {
-            if (MULTICORE && attempt < SPINS_BEFORE_YIELD) {
-                backOff(attempt);
-            } else {
-                Jdk.yieldCarrier(); // The OS has probably taken the holder off its core.
-            }
+            pause(attempt);
+        }
+    }
+
+    private static void pause(int attempt) {
+        if (MULTICORE && attempt < SPINS_BEFORE_YIELD) {
+            backOff(attempt);
+        } else {
+            Jdk.yieldCarrier(); // The OS has probably taken the holder off its core.
         }
     }
 
