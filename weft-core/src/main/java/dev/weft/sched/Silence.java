@@ -2,6 +2,7 @@ package dev.weft.sched;
 
 import dev.weft.internal.diag.Probe;
 import dev.weft.internal.diag.Prospects;
+import dev.weft.internal.jdk.RecordCaches;
 import dev.weft.internal.sched.Census;
 import dev.weft.internal.sched.Clock;
 import dev.weft.internal.sched.Engine;
@@ -48,6 +49,10 @@ final class Silence {
         }
     }
 
+    private static boolean isLaunched() {
+        return Boolean.getBoolean("weft.launcher");
+    }
+
     private static long patience(int fruitless) {
         return FIRST << (2 * Math.min(fruitless, 14));
     }
@@ -56,10 +61,13 @@ final class Silence {
         Set<Long> awaited = runs.stream().map(Run::goroutineId).collect(Collectors.toSet());
         return engine.registry.snapshot().stream()
                         .anyMatch(strand -> awaited.contains(strand.goroutineId()) && Probe.mayBeStuck(strand))
-                && !(Boolean.getBoolean("weft.launcher") ? Prospects.ofProgram() : Prospects.ofScheduler(engine));
+                && !(isLaunched() ? Prospects.ofProgram() : Prospects.ofScheduler(engine));
     }
 
     private void probe(Engine engine, List<Run<?>> runs) {
+        if (isLaunched()) {
+            RecordCaches.clear();
+        }
         List<GoroutineInfo> goroutines;
         try {
             goroutines = Leaks.find(engine);

@@ -21,8 +21,9 @@ class DiagnosticsTest {
                 directory.resolve("Stuck.java"),
                 """
                 import static dev.weft.Weft.*;
-                static final dev.weft.chan.Chan<Integer> RESULTS = chan();
+                static final dev.weft.chan.Chan<Integer> RESULTS = chan(); record Job(Job next) {}
                 void main() {
+                    new HashSet<>(List.of(new Job(null), new Job(null))).toString();
                     Thread.ofVirtual().start(() -> {
                         LockSupport.parkNanos(2_000_000_000L);
                         IO.println("still served");
@@ -48,7 +49,7 @@ class DiagnosticsTest {
             assertThat(result.status()).isEqualTo(1);
             assertThat(result.lines()).containsExactly("still served");
             assertThat(result.err())
-                    .contains("DeadlockException", "main #1 [chan receive", "at Stuck.main(Stuck.java:9)")
+                    .contains("DeadlockException", "main #1 [chan receive", "at Stuck.main(Stuck.java:10)")
                     .containsPattern("Likely cause: parser #\\d+ failed with java.lang.NumberFormatException")
                     .doesNotContain("dev.weft.tools");
             assertThat(server.await().status()).isEqualTo(7);

@@ -123,6 +123,13 @@ final class Handles {
         }
     }
 
+    /** Opens the package of a class of the JDK to Weft. */
+    static void open(Class<?> type) throws ReflectiveOperationException {
+        var open = Module.class.getDeclaredMethod("implAddOpens", String.class, Module.class);
+        open.setAccessible(true);
+        open.invoke(type.getModule(), type.getPackageName(), Handles.class.getModule());
+    }
+
     static Class<?> vmClass(String simpleName) throws ClassNotFoundException {
         return Class.forName("jdk.internal.vm." + simpleName, false, null);
     }

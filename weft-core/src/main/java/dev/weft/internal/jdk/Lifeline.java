@@ -23,9 +23,7 @@ public final class Lifeline<T> {
     static {
         Jdk.require();
         try {
-            var open = Module.class.getDeclaredMethod("implAddOpens", String.class, Module.class);
-            open.setAccessible(true);
-            open.invoke(Reference.class.getModule(), "java.lang.ref", Lifeline.class.getModule());
+            Handles.open(Reference.class);
             var lookup = MethodHandles.privateLookupIn(Reference.class, MethodHandles.lookup());
             NEW =
                     lookup.findConstructor(

@@ -9,6 +9,7 @@ import dev.weft.tools.trace.Trace.Span;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Where goroutines waited longest. A wait lasts from the end of one turn to the start of the next, or the trace's end.
@@ -34,7 +35,22 @@ final class Waits {
     static List<Tally> longest(Timeline timeline) {
         var tallies = new HashMap<Place, Tally>();
         timeline.trace.goroutines.stream().filter(g -> g.id != 0).forEach(g -> add(g, timeline.end, tallies));
+        attributeUnsampled(tallies);
         return tallies.values().stream().sorted(comparingLong(Tally::total).reversed()).limit(MAX_PLACES).toList();
+    }
+
+    /** Where all the samples of a name and reason agree, the waits between them count for that site too. */
+    private static void attributeUnsampled(Map<Place, Tally> tallies) {
+        Map<Place, List<Place>> sampled =
+                tallies.keySet().stream()
+                        .filter(place -> !place.site.isEmpty())
+                        .collect(Collectors.groupingBy(place -> new Place(place.name, place.reason, "")));
+        sampled.forEach((unsampled, sites) -> {
+            Tally rest = sites.size() == 1 ? tallies.remove(unsampled) : null;
+            if (rest != null) {
+                tallies.merge(sites.getFirst(), rest, Tally::plus);
+            }
+        });
     }
 
     private static void add(Goroutine g, long traceEnd, Map<Place, Tally> tallies) {
