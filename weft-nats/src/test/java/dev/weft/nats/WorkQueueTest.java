@@ -37,6 +37,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 
 class WorkQueueTest {
     private static final Duration A_WHILE = Duration.ofMillis(200);
@@ -158,6 +159,31 @@ class WorkQueueTest {
         slow.close();
         assertThat(slow.deliveries().recv()).isNull();
         assertThat(other.deliveries().stream().limit(2).map(Delivery::value)).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
+    void aJobThatWaitsForAReceiverIsKeptFromTimingOut() throws Exception {
+        WorkQueue<String> queue = open(jobs().ackWait(A_WHILE));
+        var settlements = connection.subscribe("$JS.ACK.>");
+        queue.sender().send("job");
+        queue.deliveries();
+        assertThat(settlements.nextMessage(Duration.ZERO).getData()).asString().isEqualTo("+WPI");
+    }
+
+    @Test
+    void aSenderClosedWithAFailureReportsItAndGivesItAsTheCause() throws Exception {
+        SendChan<String> out = open(jobs()).sender();
+        var failure = new IllegalStateException("the producer failed");
+        var reported = new CompletableFuture<Throwable>();
+        var handler = Thread.getDefaultUncaughtExceptionHandler();
+        Thread.setDefaultUncaughtExceptionHandler((_, thrown) -> reported.complete(thrown));
+        try {
+            out.close(failure);
+            assertThat(reported.get()).hasCause(failure);
+        } finally {
+            Thread.setDefaultUncaughtExceptionHandler(handler);
+        }
+        assertThatThrownBy(() -> out.send("job")).isInstanceOf(ChanClosedException.class).hasCause(failure);
     }
 
     @Test
