@@ -42,7 +42,7 @@ public final class Monitors {
 
     /** Lets the thread's continuation run. If the monitor is still taken, the JVM blocks the thread again. */
     public static void unblock(Thread thread) {
-        boolean unused = STATE.compareAndSet(thread, BLOCKED, UNBLOCKED);
+        boolean _ = STATE.compareAndSet(thread, BLOCKED, UNBLOCKED);
     }
 
     /** Whether any frame of the thread has entered a monitor. */

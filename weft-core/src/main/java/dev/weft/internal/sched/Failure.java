@@ -47,7 +47,8 @@ public final class Failure {
     /** A failure of the goroutine with this label that somebody must read. */
     public static Failure watched(String label, Throwable thrown) {
         var failure = new Failure(new Unread(label, thrown));
-        if (Director.current() instanceof Director director && director.takesWatch(label, failure)) {
+        Director director = Director.current();
+        if (director != null && director.takesWatch(label, failure)) {
             return failure;
         }
         Cleaner shared = cleaner;
@@ -113,7 +114,8 @@ public final class Failure {
      * name. As in the JVM, what the handler throws is only printed.
      */
     public static void report(String label, Throwable thrown) {
-        if (Director.current() instanceof Director director && director.takesUncaught(label, thrown)) {
+        Director director = Director.current();
+        if (director != null && director.takesUncaught(label, thrown)) {
             return;
         }
         Thread current = Thread.currentThread();
