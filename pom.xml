@@ -26,6 +26,7 @@
   <modules>
     <module>weft-testkit</module>
     <module>weft-core</module>
+    <module>weft-test</module>
     <module>weft-tools</module>
     <module>weft-nats</module>
     <module>weft-micrometer</module>
