@@ -56,7 +56,7 @@ public final class Promise<T extends @Nullable Object> {
         Objects.requireNonNull(stage, "stage");
         var promise = new Promise<T>();
         promise.source = stage;
-        var unused =
+        var _ =
                 stage.whenComplete((result, thrown) -> {
                     Throwable cause =
                             thrown instanceof CompletionException && thrown.getCause() != null
@@ -119,7 +119,7 @@ public final class Promise<T extends @Nullable Object> {
         if (late) {
             complete(future);
         } else if (shared == future) {
-            var unused =
+            var _ =
                     future.whenComplete((_, _) -> {
                         if (future.isCancelled()) {
                             cancel();
