@@ -383,8 +383,8 @@ enum PlantedBug {
             var total = new AtomicInteger();
             together(
                     () -> {
-                        for (int i = 0; i < 60; i++) {
-                            int half = i == 50 && !fixed ? 1 : 0;
+                        for (int i = 0; i < 16; i++) {
+                            int half = i == 12 && !fixed ? 1 : 0;
                             locked(lock, () -> total.addAndGet(2 - half));
                             if (half > 0) {
                                 locked(lock, () -> total.addAndGet(half));
