@@ -1,0 +1,205 @@
+package dev.weft.verify;
+
+import static dev.weft.Weft.after;
+import static dev.weft.Weft.alarm;
+import static dev.weft.Weft.async;
+import static dev.weft.Weft.chan;
+import static dev.weft.Weft.go;
+import static dev.weft.Weft.produce;
+import static dev.weft.Weft.sleep;
+import static dev.weft.verify.Checks.require;
+
+import dev.weft.chan.Chan;
+import dev.weft.sched.Scheduler;
+import dev.weft.sched.Task;
+import dev.weft.sync.Context;
+import dev.weft.sync.Group;
+import dev.weft.sync.Mutex;
+import dev.weft.sync.WaitGroup;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Runs one operation, named by the argument, with the heap full to the last word. Whoever waits must hear of the
+ * failure, nothing accepted may be lost, and once there is memory again the scheduler must work. Needs a small heap.
+ */
+final class Exhaustion {
+    private static final Duration BRIEF = Duration.ofMillis(2);
+    private static volatile Object[] ballast;
+
+    private Exhaustion() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        Thread.setDefaultUncaughtExceptionHandler((_, _) -> {});
+        Thread.ofPlatform().daemon().start(Exhaustion::haltIfHung);
+        rehearse();
+        try (Scheduler scheduler = Scheduler.builder().procs(2).build()) {
+            switch (args[0]) {
+                case "run" -> hears(() -> scheduler.run(Exhaustion::die));
+                case "async" -> scheduler.run(() -> hears(() -> async(Exhaustion::die).await()));
+                case "produce" -> scheduler.run(() -> hears(() -> produce(0, _ -> die()).recv()));
+                case "waitGroup" -> scheduler.run(() -> hears(Exhaustion::dieInWaitGroup));
+                case "group" -> scheduler.run(() -> hears(Exhaustion::dieInGroup));
+                case "go" -> startUntilRefused(scheduler);
+                case "send" -> scheduler.run(Exhaustion::sendUntilRefused);
+                case "timedWait" -> scheduler.run(Exhaustion::waitWithoutMemory);
+                case "tick" -> tickWithoutMemory(scheduler);
+                default -> throw new IllegalArgumentException(args[0]);
+            }
+            scheduler.run(() -> async(() -> after(BRIEF).recv()).await());
+            Checks.await(() -> scheduler.stats().goroutines() == 0, "the end of all goroutines");
+        }
+        new RandomProgram(1, 1).run();
+    }
+
+    private static void haltIfHung() {
+        try {
+            TimeUnit.NANOSECONDS.sleep(4 * Checks.STALL_NANOS);
+        } catch (InterruptedException e) {
+            return;
+        }
+        ballast = null;
+        System.err.println("The program has hung");
+        Runtime.getRuntime().halt(1);
+    }
+
+    /** The JVM allocates to link a call when it is first made, so this takes the paths of a failure once. */
+    private static void rehearse() {
+        try (Scheduler scheduler = Scheduler.builder().procs(1).build()) {
+            scheduler.run(() -> {
+                var waitGroup = new WaitGroup();
+                waitGroup.go(Exhaustion::fail);
+                hears(waitGroup::await);
+                var group = Group.open(Context.background(), 1);
+                hears(group.async(Exhaustion::fail)::await);
+                hears(group::await);
+            });
+        }
+    }
+
+    private static Object fail() {
+        throw new OutOfMemoryError("A rehearsal");
+    }
+
+    private static void fill() {
+        for (int size = 1 << 16; size > 0; ) {
+            try {
+                Object[] more = new Object[size];
+                more[0] = ballast;
+                ballast = more;
+            } catch (OutOfMemoryError e) {
+                size /= 16;
+            }
+        }
+    }
+
+    /** Fails for lack of memory, and leaves the heap full. */
+    private static Object die() {
+        sleep(BRIEF); // Whoever waits has the memory to start waiting.
+        fill();
+        while (true) {
+            ballast = new Object[] {ballast};
+        }
+    }
+
+    private static void hears(Task waiter) {
+        Throwable heard = null;
+        try {
+            waiter.run();
+        } catch (Throwable t) {
+            heard = t;
+        }
+        ballast = null;
+        if (!(heard instanceof OutOfMemoryError)) {
+            throw new AssertionError("The waiter did not hear of the failure", heard);
+        }
+    }
+
+    private static void dieInWaitGroup() {
+        var group = new WaitGroup();
+        group.go(Exhaustion::die);
+        group.await();
+    }
+
+    private static void dieInGroup() {
+        var group = Group.open(Context.background(), 1);
+        var promise = group.async(Exhaustion::die);
+        hears(promise::await);
+        group.await();
+    }
+
+    private static void startUntilRefused(Scheduler scheduler) {
+        var ran = new AtomicInteger();
+        Chan<Boolean> gate = chan();
+        Task task =
+                () -> {
+                    try {
+                        gate.recv();
+                    } finally {
+                        ran.incrementAndGet();
+                    }
+                };
+        int accepted = 0;
+        ballast = new Object[1 << 20];
+        try {
+            for (; ; accepted++) {
+                scheduler.go(task);
+            }
+        } catch (OutOfMemoryError e) {
+            ballast = null;
+        }
+        gate.close();
+        int expected = accepted;
+        Checks.await(() -> ran.get() >= expected, "every goroutine that was accepted");
+        require(ran.get() == expected, "a goroutine that was refused ran");
+    }
+
+    private static void sendUntilRefused() {
+        Chan<Boolean> channel = chan(Integer.MAX_VALUE);
+        int accepted = 0;
+        try {
+            for (; ; accepted++) {
+                channel.send(true);
+            }
+        } catch (OutOfMemoryError e) {
+            require(channel.size() == accepted && channel.recv() && channel.trySend(true), "the channel is broken");
+        }
+    }
+
+    private static void waitWithoutMemory() throws InterruptedException {
+        var mutex = new Mutex();
+        Chan<Boolean> channel = chan();
+        go(() -> channel.send(true));
+        channel.recv(); // The goroutine now has a waiter, but no timer.
+        mutex.lock();
+        async(() -> mutex.tryLock(1, TimeUnit.NANOSECONDS)).await();
+        fill();
+        try {
+            mutex.tryLock(2, TimeUnit.MILLISECONDS);
+        } catch (OutOfMemoryError e) {
+            // It may throw, so long as it leaves nothing behind.
+        }
+        ballast = null;
+        var locked = async(() -> mutex.tryLock(1, TimeUnit.HOURS));
+        long start = System.nanoTime();
+        sleep(BRIEF);
+        require(System.nanoTime() - start >= BRIEF.toNanos(), "the next sleep ended early");
+        mutex.unlock();
+        locked.await();
+    }
+
+    private static void tickWithoutMemory(Scheduler scheduler) throws InterruptedException {
+        var alarm = scheduler.call(() -> alarm(Duration.ofHours(1)));
+        Thread receiver = scheduler.threadFactory().newThread(alarm::recv);
+        receiver.start();
+        Checks.awaitWaiting(receiver);
+        alarm.reset(Duration.ofSeconds(1));
+        long due = System.nanoTime() + 1_200_000_000;
+        fill();
+        while (System.nanoTime() < due) {}
+        ballast = null;
+        receiver.join();
+    }
+}

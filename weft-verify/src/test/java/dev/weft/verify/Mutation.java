@@ -1,0 +1,108 @@
+package dev.weft.verify;
+
+import static dev.weft.verify.Check.exhaustion;
+import static dev.weft.verify.Check.fault;
+import static dev.weft.verify.Check.overflow;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Deliberate faults, each with a check that must catch it. A pattern is source text that matches whatever its layout;
+ * in {@code a ... b}, the first {@code b} after {@code a} is what is replaced.
+ */
+enum Mutation {
+    PUSH_OVER_THIEF(
+            "internal/sched/RunQueue", "boolean push( ... floor(seen)", "head(seen)", model("pushWhileThiefCopies")),
+    POP_WITHOUT_CAS(
+            "internal/sched/RunQueue",
+            "STATE.compareAndSet(this, seen, seen - ONE_TAIL)",
+            "(state = seen - ONE_TAIL) != -1",
+            model("ringModel")),
+    SECOND_THIEF("internal/sched/RunQueue", "&& floor(seen) == head(seen)", "", model("twoThieves")),
+    SLOT_NOT_CLEARED("internal/sched/RunQueue", "slots[index] = null;", "", model("overflowAndSteal")),
+    RUN_NEXT_NOT_ATOMIC(
+            "internal/sched/LocalQueues",
+            "(Work) RUN_NEXT.getAndSet(this, work);",
+            "runNext; runNext = work;",
+            model("runNext")),
+    NO_LOOK_BEFORE_SLEEP("internal/sched/Bed", "pool.recheck();", "", model("sleepAndPush")),
+    NO_SIGNAL_AFTER_SUBMIT(
+            "internal/sched/Engine", "void submit( ... pool.signalShared();", "", model("sleepAndSubmit")),
+    REORDER_UNANNOUNCED("internal/sched/Turns", "queues.pollHidesWork()", "false", model("sleepAndReorder")),
+    NO_SPILL_AFTER_PUSH("internal/sched/M", "void pushed() ... queues.spill();", "", model("retakeAndPush")),
+    SPINNER_LEAKED("internal/sched/IdlePool", "return wanted;", "return m.p != null;", model("resizeAndStart")),
+    SECOND_P("internal/sched/IdlePool", "m.p != null || attachIdle(m)", "attachIdle(m)", model("handOverAndReturn")),
+    P_TO_DEAD_M("internal/sched/IdlePool", "&& to.reserved != null", "", model("handOverAndReturn")),
+    CLAIM_WITHOUT_CAS(
+            "internal/sched/Parker",
+            "OUTCOME.compareAndSet(this, WAITING, how)",
+            "outcome == WAITING && (outcome = how) == how",
+            model("selectTakesOne")),
+    WAIT_ON_CLOSED("chan/impl/Channel", "boolean enqueueSender( ... !closed &&", "", model("sendAndClose")),
+    SEND_ON_CLOSED("chan/impl/Channel", "closed || count == capacity", "count == capacity", model("channelModel")),
+    OTHERWISE_ON_ONE_LOOK("chan/impl/Selection", "isQuiet(cases) ?", "true ?", model("otherwise")),
+    UNLOCK_WAKES_NOBODY("internal/sched/Gate", "void exit( ... wakeHead();", "", model("mutex")),
+    TURN_NOT_PASSED_ON("internal/sched/Gate", "boolean wakes = ", "boolean wakes = false && ", model("rwMutex")),
+    AWAITED_WITHOUT_CAS(
+            "sync/Tally",
+            "!STATE.compareAndSet(this, seen, seen | AWAITED)",
+            "(state = seen | AWAITED) == 0",
+            model("waitGroup")),
+    STALE_TICK("time/TimerChannel", "deadline <= now && first() != null", "first() != null", model("timerReset")),
+    WAKE_SKIPPED("chan/impl/Channel", "sender.parker.wake(placement());", "", Check.randomPrograms(60)),
+    NEW_M_KEEPS_SPINNING("internal/sched/M", "if (bed.spinning)", "if (false)", fault("newThreadFindsWorkAtOnce")),
+    P_LEFT_WITH_UNSTARTED_M("internal/sched/Threads", "engine.pool.exited(m);", "", fault("threadCannotStart")),
+    STRAGGLERS_IGNORED("internal/sched/ThreadLock", "awaitStragglers(strand, m);", "", fault("lockWaitsForStaleEntry")),
+    HEAP_OPEN_AFTER_CLOSE("internal/sched/Timers", "if (closed)", "if (false)", fault("resizeAfterClose")),
+    RUN_SHARES_THREAD("sched/Run", "Strand.keepThread();", "", fault("runKeepsItsThread")),
+    PARK_THROWS("internal/sched/Parker", "Jdk.parkPinned(0);", "throw e;", overflow("waitingRecv")),
+    FAILURE_NEEDS_MEMORY("internal/sched/Failure", "return NO_MEMORY;", "throw e;", exhaustion("run"));
+
+    private static final Pattern TOKEN = Pattern.compile("\\w+|\\S");
+
+    final Check check;
+    private final String file;
+    private final String pattern;
+    private final String replacement;
+
+    Mutation(String file, String pattern, String replacement, Check check) {
+        this.file = file;
+        this.pattern = pattern;
+        this.replacement = replacement;
+        this.check = check;
+    }
+
+    private static Check model(String name) {
+        return Check.model(2_000, name);
+    }
+
+    Path source() {
+        return Path.of(System.getProperty("weft.root"), "weft-core/src/main/java/dev/weft", file + ".java");
+    }
+
+    /** The source with the fault in it. Fails unless the pattern matches in exactly one place. */
+    String apply() throws IOException {
+        String text = Files.readString(source());
+        int gap = pattern.indexOf(" ... ");
+        String before = gap < 0 ? "" : regex(pattern.substring(0, gap)) + ".*?";
+        String target = regex(gap < 0 ? pattern : pattern.substring(gap + 5));
+        Matcher matcher = Pattern.compile(before + "(" + target + ")", Pattern.DOTALL).matcher(text);
+        var matches = matcher.results().toList();
+        if (matches.size() != 1) {
+            throw new AssertionError(this + " matches " + matches.size() + " places in " + file + ": " + pattern);
+        }
+        return text.substring(0, matches.getFirst().start(1)) + replacement + text.substring(matches.getFirst().end(1));
+    }
+
+    private static String regex(String code) {
+        return TOKEN.matcher(code)
+                .results()
+                .map(token -> Pattern.quote(token.group()))
+                .collect(Collectors.joining("\\s*"));
+    }
+}
