@@ -32,6 +32,7 @@
     <module>weft-micrometer</module>
     <module>examples</module>
     <module>examples-servers</module>
+    <module>weft-verify</module>
     <module>bench</module>
     <module>packaging-tests</module>
   </modules>

@@ -47,7 +47,8 @@ enum Mutation {
     SEND_ON_CLOSED("chan/impl/Channel", "closed || count == capacity", "count == capacity", model("channelModel")),
     OTHERWISE_ON_ONE_LOOK("chan/impl/Selection", "isQuiet(cases) ?", "true ?", model("otherwise")),
     UNLOCK_WAKES_NOBODY("internal/sched/Gate", "void exit( ... wakeHead();", "", model("mutex")),
-    TURN_NOT_PASSED_ON("internal/sched/Gate", "boolean wakes = ", "boolean wakes = false && ", model("rwMutex")),
+    TURN_NOT_PASSED_ON(
+            "internal/sched/Gate", "boolean wakes = ", "boolean wakes = false && ", model("readersEnterTogether")),
     AWAITED_WITHOUT_CAS(
             "sync/Tally",
             "!STATE.compareAndSet(this, seen, seen | AWAITED)",

@@ -201,6 +201,7 @@ final class Overflows {
         }
     }
 
+    @SuppressWarnings("InfiniteRecursion")
     private static void atEveryDepth(Task operation) throws Exception {
         try {
             atEveryDepth(operation);

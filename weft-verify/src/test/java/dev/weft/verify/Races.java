@@ -14,7 +14,9 @@ import static java.util.Map.entry;
 import dev.weft.chan.Chan;
 import dev.weft.chan.ChanClosedException;
 import dev.weft.chan.Selected;
+import dev.weft.internal.sched.Parker;
 import dev.weft.internal.sched.Rig;
+import dev.weft.internal.sched.Selectable;
 import dev.weft.sync.Mutex;
 import dev.weft.sync.Once;
 import dev.weft.sync.RWMutex;
@@ -42,6 +44,7 @@ final class Races {
                     entry("mutex", Races::mutex),
                     entry("interruptedLocker", Races::interruptedLocker),
                     entry("rwMutex", Races::rwMutex),
+                    entry("readersEnterTogether", Races::readersEnterTogether),
                     entry("waitGroup", Races::waitGroup),
                     entry("once", Races::once),
                     entry("timerStop", Races::timerStop),
@@ -176,6 +179,13 @@ final class Races {
         require(mutex.writeLock().tryLock(), "the lock was left taken");
     }
 
+    /** Neither reader leaves, so the first to enter must let the second in. */
+    private static void readersEnterTogether() {
+        var mutex = shared(new RWMutex());
+        mutex.writeLock().lock();
+        inParallel(mutex.readLock()::lock, mutex.readLock()::lock, mutex.writeLock()::unlock);
+    }
+
     /** A reader has a positive weight, and a writer a negative one. */
     private static void visit(Lock lock, AtomicInteger inside, int weight) {
         lock.lock();
@@ -223,21 +233,19 @@ final class Races {
         require(rig.pendingTimers() == 0, "a timer was left in its heap");
     }
 
-    /** A receiver gets the old tick if reset says that it came too late, and otherwise only the new one. */
+    /** A waiting receiver gets the old tick if reset says that it came too late, and otherwise only the new one. */
     private static void timerReset() {
         var rig = Rig.withManualClock();
         var alarm = shared(alarm(Duration.ofNanos(1)));
         var inTime = shared(new AtomicBoolean());
-        var tick = shared(new AtomicInteger());
-        inParallel(
-                () -> tick.set(alarm.recv().getNano()),
-                () -> {
-                    inParallel(() -> rig.advance(1), () -> inTime.set(alarm.reset(Duration.ofNanos(100))));
-                    rig.advance(100);
-                    while (tick.get() == 0) { // The receiver may queue only now.
-                        rig.advance(0);
-                    }
-                });
-        require(inTime.get() == tick.get() > 100, "a stale tick arrived, or reset is wrong about it");
+        var receiver = new Parker[1];
+        inParallel(() -> { // Queues a waiter as recv does, for a thread that then ends.
+            receiver[0] = Parker.current();
+            ((Selectable) alarm).enqueue(receiver[0].arm());
+        });
+        inParallel(() -> rig.advance(1), () -> inTime.set(alarm.reset(Duration.ofNanos(100))));
+        require(receiver[0].isWaiting() == inTime.get(), "a stale tick arrived, or reset is wrong about it");
+        rig.advance(100);
+        require(!receiver[0].isWaiting(), "the new tick never came");
     }
 }
