@@ -54,7 +54,11 @@ enum Mutation {
             "!STATE.compareAndSet(this, seen, seen | AWAITED)",
             "(state = seen | AWAITED) == 0",
             model("waitGroup")),
-    STALE_TICK("time/TimerChannel", "deadline <= now && first() != null", "first() != null", model("timerReset")),
+    STALE_TICK(
+            "time/TimerChannel",
+            "deadline <= now && first() != null",
+            "first() != null",
+            fault("timerFiresAfterReset")),
     WAKE_SKIPPED("chan/impl/Channel", "sender.parker.wake(placement());", "", Check.randomPrograms(60)),
     NEW_M_KEEPS_SPINNING("internal/sched/M", "if (bed.spinning)", "if (false)", fault("newThreadFindsWorkAtOnce")),
     P_LEFT_WITH_UNSTARTED_M("internal/sched/Threads", "engine.pool.exited(m);", "", fault("threadCannotStart")),

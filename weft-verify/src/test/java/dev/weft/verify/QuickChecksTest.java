@@ -48,6 +48,12 @@ class QuickChecksTest {
         Child.jvm(Overflows.class).args(1).timeout(LIMIT).run().assertSuccess();
     }
 
+    /** The interpreter needs the most stack to link a call. */
+    @Test
+    void firstWakeUpSurvivesAFullStack() throws Exception {
+        Child.jvm(Overflows.class, "-Xint").args(1, "send").timeout(LIMIT).run().assertSuccess();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"run", "async", "produce", "waitGroup", "group", "go", "send", "timedWait", "tick"})
     void fullHeapLosesNothing(String operation) throws Exception {

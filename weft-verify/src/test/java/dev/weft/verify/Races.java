@@ -238,14 +238,10 @@ final class Races {
         var rig = Rig.withManualClock();
         var alarm = shared(alarm(Duration.ofNanos(1)));
         var inTime = shared(new AtomicBoolean());
-        var receiver = new Parker[1];
-        inParallel(() -> { // Queues a waiter as recv does, for a thread that then ends.
-            receiver[0] = Parker.current();
-            ((Selectable) alarm).enqueue(receiver[0].arm());
-        });
+        Parker receiver = rig.queueWaiter((Selectable) alarm);
         inParallel(() -> rig.advance(1), () -> inTime.set(alarm.reset(Duration.ofNanos(100))));
-        require(receiver[0].isWaiting() == inTime.get(), "a stale tick arrived, or reset is wrong about it");
+        require(receiver.isWaiting() == inTime.get(), "a stale tick arrived, or reset is wrong about it");
         rig.advance(100);
-        require(!receiver[0].isWaiting(), "the new tick never came");
+        require(!receiver.isWaiting(), "the new tick never came");
     }
 }

@@ -42,6 +42,14 @@ final class LocalQueues {
     private int freshRun;
     private int readyRound;
 
+    static { // Linking takes stack and memory, so it must not be left to the first wake-up, which follows a claim.
+        var never = new SharedQueue(_ -> {});
+        var rehearsal = new LocalQueues(2, never, never);
+        var work = new Guest(Thread.currentThread());
+        rehearsal.add(work, Placement.NEXT);
+        rehearsal.add(work, Placement.NEXT);
+    }
+
     LocalQueues(int capacity, SharedQueue sharedUrgent, SharedQueue global) {
         this.sharedUrgent = sharedUrgent;
         this.global = global;

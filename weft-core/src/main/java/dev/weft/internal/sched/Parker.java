@@ -31,6 +31,9 @@ public abstract class Parker extends Work {
     private static final int MAX_KEPT_WAITERS = 64;
     private static final VarHandle OUTCOME = Fields.handle(MethodHandles.lookup(), "outcome", int.class);
 
+    /** Whether the JVM has linked the compare-and-set in {@link #end}. A race only repeats that. */
+    private static boolean linked;
+
     private volatile int outcome;
     private @Nullable Waiter waiter;
     private Waiter @Nullable [] waiters;
@@ -76,6 +79,7 @@ public abstract class Parker extends Work {
     public final Waiter arm() {
         Waiter own = waiter;
         if (own == null) {
+            link();
             own = new Waiter(this);
             waiter = own;
         }
@@ -87,6 +91,7 @@ public abstract class Parker extends Work {
     public final Waiter[] arm(int count) {
         Waiter[] all = waiters;
         if (all == null || all.length < count) {
+            link();
             int kept = all == null ? 0 : all.length;
             all = all == null ? new Waiter[count] : Arrays.copyOf(all, count);
             for (int i = kept; i < count; i++) {
@@ -97,6 +102,14 @@ public abstract class Parker extends Work {
         }
         OUTCOME.set(this, WAITING); // Published by the release of the first queue's lock.
         return all;
+    }
+
+    /** Linking takes stack and memory, so it must not be left to the first claim, which holds a lock. */
+    private void link() {
+        if (!linked) {
+            end(ABANDONED); // Fails, since no wait has begun.
+            linked = true;
+        }
     }
 
     /** Ends the wait from the waiting thread, unless a waker has. */

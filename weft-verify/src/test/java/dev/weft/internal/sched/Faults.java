@@ -28,15 +28,26 @@ import java.util.concurrent.locks.LockSupport;
 public final class Faults {
     public static final Map<String, Task> ALL =
             Map.of(
-                    "threadCannotStart", Faults::threadCannotStart,
-                    "handlerThrows", Faults::handlerThrows,
-                    "closeRacesWithGo", Faults::closeRacesWithGo,
-                    "dumpsUnderLoad", Faults::dumpsUnderLoad,
-                    "newThreadFindsWorkAtOnce", Faults::newThreadFindsWorkAtOnce,
-                    "lockWaitsForStaleEntry", Faults::lockWaitsForStaleEntry,
-                    "forwardingReentersQueue", Faults::forwardingReentersQueue,
-                    "resizeAfterClose", Faults::resizeAfterClose,
-                    "runKeepsItsThread", Faults::runKeepsItsThread);
+                    "threadCannotStart",
+                    Faults::threadCannotStart,
+                    "handlerThrows",
+                    Faults::handlerThrows,
+                    "closeRacesWithGo",
+                    Faults::closeRacesWithGo,
+                    "dumpsUnderLoad",
+                    Faults::dumpsUnderLoad,
+                    "newThreadFindsWorkAtOnce",
+                    Faults::newThreadFindsWorkAtOnce,
+                    "lockWaitsForStaleEntry",
+                    Faults::lockWaitsForStaleEntry,
+                    "forwardingReentersQueue",
+                    Faults::forwardingReentersQueue,
+                    "resizeAfterClose",
+                    Faults::resizeAfterClose,
+                    "timerFiresAfterReset",
+                    Faults::timerFiresAfterReset,
+                    "runKeepsItsThread",
+                    Faults::runKeepsItsThread);
 
     private Faults() {}
 
@@ -237,6 +248,23 @@ public final class Faults {
                     }
                 });
         await(() -> !receiver.isAlive(), "a tick");
+    }
+
+    /** The reset comes when the timer has left its heap, and has yet to deliver. */
+    private static void timerFiresAfterReset() {
+        Engine before = Engine.shared();
+        try {
+            var rig = Rig.withManualClock();
+            Alarm alarm = Weft.alarm(Duration.ofNanos(1));
+            Parker receiver = rig.queueWaiter((Selectable) alarm);
+            rig.beforeNextClockReading(() -> require(alarm.reset(Duration.ofNanos(100)), "reset came too late"));
+            rig.advance(1);
+            require(receiver.isWaiting(), "a stale tick arrived");
+            rig.advance(100);
+            require(!receiver.isWaiting(), "the new tick never came");
+        } finally {
+            Engine.shared = before;
+        }
     }
 
     /** An interrupted caller interrupts the thread that it last saw its goroutine on. */

@@ -22,9 +22,15 @@ public final class Rig {
 
     private static final class ManualClock implements Director {
         volatile long now = 1;
+        Runnable beforeReading;
 
         @Override
         public long nanoTime() {
+            Runnable action = beforeReading;
+            if (action != null) {
+                beforeReading = null;
+                action.run();
+            }
             return now;
         }
 
@@ -61,6 +67,9 @@ public final class Rig {
         engine = new Engine(new Settings(procs, 16, Clock.NEVER, true, clock));
         engine.setProcs(procs);
         shared(this);
+        for (P p : engine.pool.procs()) { // Lincheck does not follow an array that the JDK has copied.
+            shared(p);
+        }
     }
 
     /** Becomes the JVM's default scheduler, with a clock that only {@link #advance} moves. */
@@ -75,6 +84,17 @@ public final class Rig {
         long now = clock.now + nanos;
         clock.now = now;
         engine.timers.fireDue(now, 8);
+    }
+
+    void beforeNextClockReading(Runnable action) {
+        clock.beforeReading = action;
+    }
+
+    /** Begins a wait that no thread sits through: each further thread deepens the model checker's search. */
+    public Parker queueWaiter(Selectable operation) {
+        var parker = new ThreadParker();
+        operation.enqueue(parker.arm());
+        return parker;
     }
 
     /** How many goroutines have been started. */
