@@ -57,22 +57,16 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     public void send(T value) {
         Objects.requireNonNull(value, "value");
         M.checkpoint();
-        if (!offer(value)) {
-            awaitRoom(value);
-        }
-    }
-
-    private void awaitRoom(Object value) {
-        Parker parker = Parker.current();
-        do {
+        while (!offer(value)) {
             throwIfClosed();
+            Parker parker = Parker.current();
             Waiter waiter = parker.arm();
             if (enqueueSender(waiter, value)) {
                 parker.awaitOrThrow(this, waiter, WaitReason.CHAN_SEND);
                 sent(waiter);
                 return;
             }
-        } while (!offer(value));
+        }
     }
 
     @Override
@@ -102,6 +96,7 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
             return false;
         }
         acquire();
+        touch();
         if (receivers > 0 || count == buffer.length || closed) {
             return offerSlowly(value);
         }
@@ -176,6 +171,7 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
             return Selectable.NOT_READY;
         }
         acquire();
+        touch();
         if (senders > 0 || count == 0) {
             return attemptSlowly();
         }

@@ -24,21 +24,17 @@ public abstract class Receiving<T> extends WaitQueue implements RecvChan<T>, Sel
     @SuppressWarnings("unchecked")
     public final @Nullable T recv() {
         M.checkpoint();
-        Object value = attempt();
-        return (T) (value != Selectable.NOT_READY ? value : awaitValue());
-    }
-
-    private @Nullable Object awaitValue() {
-        Parker parker = Parker.current();
         Object value;
-        do {
+        // The wait is in this method because each frame at a park is copied, and costs a mispredicted return.
+        while ((value = attempt()) == Selectable.NOT_READY) {
+            Parker parker = Parker.current();
             Waiter waiter = parker.arm();
             if (enqueue(waiter)) {
                 parker.awaitOrThrow(this, waiter, WaitReason.CHAN_RECEIVE);
-                return result(waiter);
+                return (T) result(waiter);
             }
-        } while ((value = attempt()) == Selectable.NOT_READY);
-        return value;
+        }
+        return (T) value;
     }
 
     @Override

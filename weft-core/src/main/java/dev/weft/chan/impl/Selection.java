@@ -93,10 +93,7 @@ public final class Selection {
             ready += here;
             int rank = here == 0 || ready == 1 ? 0 : M.choose(ready);
             if (rank < here) {
-                for (; rank > 0; rank--) {
-                    mask &= mask - 1;
-                }
-                chosen = base + Long.numberOfTrailingZeros(mask);
+                chosen = base + Long.numberOfTrailingZeros(Long.expand(1L << rank, mask)); // No branch to mispredict.
             }
         }
         return chosen != NONE ? chosen : otherwise;

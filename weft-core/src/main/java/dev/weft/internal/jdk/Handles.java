@@ -29,6 +29,7 @@ final class Handles {
     MethodHandle stackProbe;
     VarHandle state;
     VarHandle continuation;
+    VarHandle executor;
     VarHandle name;
     VarHandle loader;
     VarHandle handler;
@@ -79,6 +80,7 @@ final class Handles {
         stockScheduler = lookup.findStatic(virtual, "defaultScheduler", methodType(Executor.class));
         state = lookup.findVarHandle(virtual, "state", int.class);
         continuation = lookup.findVarHandle(virtual, "runContinuation", Runnable.class);
+        executor = lookup.findVarHandle(virtual, "scheduler", Executor.class);
         started = constant(virtual, "STARTED");
         parked = constant(virtual, "PARKED");
         unparked = constant(virtual, "UNPARKED");

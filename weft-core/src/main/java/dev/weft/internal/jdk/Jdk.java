@@ -29,6 +29,7 @@ public final class Jdk {
     private static final MethodHandle STACK_PROBE = HANDLES.stackProbe;
     private static final VarHandle STATE = HANDLES.state;
     private static final VarHandle CONTINUATION = HANDLES.continuation;
+    private static final VarHandle EXECUTOR = HANDLES.executor;
     private static final VarHandle NAME = HANDLES.name;
     private static final VarHandle LOADER = HANDLES.loader;
     private static final VarHandle HANDLER = HANDLES.handler;
@@ -122,6 +123,11 @@ public final class Jdk {
         }
         VarHandle.fullFence();
         return state == YIELDED || state == UNPARKED || state == STARTED || state == UNBLOCKED;
+    }
+
+    /** The executor of a virtual thread; null for a platform thread. */
+    public static @Nullable Executor executorOf(Thread thread) {
+        return thread.isVirtual() ? (Executor) EXECUTOR.get(thread) : null; // Final field.
     }
 
     /** Whether the thread left its carrier in {@code Thread.yield} and has not run since. */

@@ -1,11 +1,12 @@
 package dev.weft.internal.jdk;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Starts the JDK's socket pollers from a platform thread. They are virtual threads, and would otherwise inherit the
- * scheduler of whichever goroutine first blocked on a JDK socket.
+ * Starts the JDK's socket pollers on an executor of our choice. They are virtual threads, and would otherwise inherit
+ * the scheduler of whichever goroutine first blocked on a JDK socket.
  *
  * <p>This runs in the background to keep it out of start-up. If a goroutine wins the race the pollers run as guests of
  * its scheduler, which passes its guests to the JDK's scheduler when it closes.
@@ -20,9 +21,12 @@ public final class SocketPollers implements Runnable {
     private SocketPollers() {}
 
     /** Has the pollers started, once for the JVM. */
-    public static void start() {
+    public static void start(Executor executor) {
         if (!STARTED.getAndSet(true)) {
-            Thread.ofPlatform().daemon().name("weft-init").start(new SocketPollers());
+            Thread init = Jdk.newThread(executor, "weft-init", false, new SocketPollers());
+            init.start();
+            // Its first turn must not wait for busy stock threads. Whichever carrier comes second does nothing.
+            Thread.ofPlatform().daemon().name("weft-init").start(Jdk.continuationOf(init));
         }
     }
 

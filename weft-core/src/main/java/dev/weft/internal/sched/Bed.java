@@ -11,6 +11,9 @@ import java.util.concurrent.locks.LockSupport;
  * listed} only after it has given the M a P. Otherwise they belong to the M.
  */
 final class Bed {
+    /** Linux ends a sleep this much late unless it has another reason to wake, so the keeper asks for less. */
+    private static final long TIMER_SLACK = 50_000;
+
     volatile boolean listed;
 
     /** Set by whoever wants a locked M to look at its goroutine; see {@link ThreadLock}. */
@@ -43,7 +46,8 @@ final class Bed {
         }
         if (claimed) {
             poll(m, timer);
-        } else if (!park(m, watching ? Clock.nanoTime() + nap : Clock.NEVER, keeping ? timer : Clock.NEVER)) {
+        } else if (!park(
+                m, watching ? Clock.nanoTime() + nap : Clock.NEVER, keeping ? timer - TIMER_SLACK : Clock.NEVER)) {
             return false;
         }
         if (m.p != null) {

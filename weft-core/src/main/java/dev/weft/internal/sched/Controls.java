@@ -49,6 +49,7 @@ public final class Controls {
         work = work != null ? work : queues.fresh.pollOldest();
         work = work != null ? work : queues.ready.pollOldest();
         work = work != null ? work : engine.urgent.poll();
+        work = work != null ? work : engine.backlog.poll();
         return work != null ? work : engine.global.poll();
     }
 

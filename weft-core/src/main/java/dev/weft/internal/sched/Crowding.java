@@ -10,17 +10,20 @@ package dev.weft.internal.sched;
  * stayer} fields are hints, whose races cost one nap.
  */
 public final class Crowding {
-    private static final int SAMPLE = 16;
+    /** A collision counts for this many bounces, each of which is a few cache misses. */
+    private static final int COLLISION = 6;
 
-    /** A sample of collisions within this time means that the M does little else. */
-    private static final long WINDOW = SAMPLE * 3_000L;
+    private static final int SAMPLE = 16 * COLLISION;
+
+    /** A sample within this time means that the M spends half of it waiting for cache lines. */
+    private static final long WINDOW = SAMPLE * 700L;
 
     private static final long STAYER_FRESH = 200_000;
     private static final long MIN_NAP = 100_000;
     private static final long MAX_NAP = 2_000_000;
 
     private final M m;
-    private int collisions;
+    private int score;
     private long sampleStart;
     private long lastStepBack;
     private long nap;
@@ -32,8 +35,17 @@ public final class Crowding {
 
     /** Notes that the caller found a channel or a lock in use by a running thread. */
     public static void collided() {
+        count(COLLISION);
+    }
+
+    /** Notes that the caller has used a channel or a lock that another OS thread used last. */
+    static void bounced() {
+        count(1);
+    }
+
+    private static void count(int points) {
         M m = M.current();
-        if (m != null && ++m.crowding.collisions == SAMPLE) {
+        if (m != null && (m.crowding.score += points) >= SAMPLE) {
             m.crowding.judge();
         }
     }
@@ -41,7 +53,7 @@ public final class Crowding {
     private void judge() {
         long now = Clock.nanoTime();
         boolean crowded = now - sampleStart < WINDOW;
-        collisions = 0;
+        score = 0;
         sampleStart = now;
         Engine engine = m.engine;
         if (!crowded || steppingBack || m.reserved != null || engine.director != null) {

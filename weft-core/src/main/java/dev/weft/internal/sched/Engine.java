@@ -44,6 +44,10 @@ public final class Engine {
     final SharedQueue urgent;
     final SharedQueue global;
     final SharedQueue computing;
+
+    /** Unstarted goroutines that overflowed. Apart from the global queue, so that they cannot bury other work. */
+    final SharedQueue backlog;
+
     final IdlePool pool;
     final Monitor monitor;
     final Object container;
@@ -65,6 +69,7 @@ public final class Engine {
         urgent = new SharedQueue(forward);
         global = new SharedQueue(forward);
         computing = new SharedQueue(forward);
+        backlog = new SharedQueue(forward);
         timers = new Timers(this);
         network = new Network(this);
         threads = new Threads(this);
@@ -75,8 +80,8 @@ public final class Engine {
 
     /** A running scheduler. Its Ms start when there is work for them. */
     public static Engine open(Settings settings) {
-        SocketPollers.start();
         Jdk.require();
+        SocketPollers.start(JdkPollers.INSTANCE);
         Failure.load();
         var engine = new Engine(settings);
         engine.setProcs(settings.procs());
@@ -188,7 +193,7 @@ public final class Engine {
 
     /** How much waits in the shared queues. */
     public int globalQueued() {
-        return urgent.size() + global.size() + computing.size();
+        return urgent.size() + global.size() + backlog.size() + computing.size();
     }
 
     /** Whether nothing is running or runnable, as far as a glance can tell. */
@@ -242,6 +247,7 @@ public final class Engine {
         }
         visit(action, urgent.snapshot());
         visit(action, global.snapshot());
+        visit(action, backlog.snapshot());
         visit(action, computing.snapshot());
         if (director != null) {
             director.forEachHeld(action);
@@ -255,7 +261,7 @@ public final class Engine {
     }
 
     boolean hasSharedWork() {
-        return !global.isEmpty() || !urgent.isEmpty() || !computing.isEmpty();
+        return !global.isEmpty() || !urgent.isEmpty() || !backlog.isEmpty() || !computing.isEmpty();
     }
 
     long reserveIds(int count) {

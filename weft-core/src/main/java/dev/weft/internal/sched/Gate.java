@@ -124,6 +124,7 @@ public final class Gate extends WaitQueue {
     }
 
     private void entered(boolean shared) {
+        touch();
         if (!shared) {
             writerThread = Thread.currentThread().threadId();
         }

@@ -19,7 +19,7 @@ import java.lang.invoke.VarHandle;
  * <p>Invariants. The queues belong to the M for life, not to its P. Only that M adds, so retaking the P needs no
  * agreement with a push in progress: the monitor empties the queues as a thief would, and an M that finds after a push
  * that it has no P empties them too. Each side writes, fences, then reads the other's, so one of them sees the entry.
- * Nothing starves: {@link #endSlice} puts the two last-in, first-out places behind {@code ready}.
+ * Nothing starves: {@link #endSlice} drains the two last-in, first-out places into {@code ready}.
  */
 final class LocalQueues {
     static final int CAPACITY = 256;
@@ -34,6 +34,7 @@ final class LocalQueues {
 
     private final SharedQueue sharedUrgent;
     private final SharedQueue global;
+    private final SharedQueue backlog;
     private volatile @Nullable Work runNext;
 
     // Owner only.
@@ -44,13 +45,14 @@ final class LocalQueues {
 
     static { // Linking takes stack and memory, so it must not be left to the first wake-up, which follows a claim.
         var never = new SharedQueue(_ -> {});
-        var rehearsal = new LocalQueues(2, never, never);
+        var rehearsal = new LocalQueues(2, never, never, never);
         var work = new Guest(Thread.currentThread());
         rehearsal.add(work, Placement.NEXT);
         rehearsal.add(work, Placement.NEXT);
     }
 
-    LocalQueues(int capacity, SharedQueue sharedUrgent, SharedQueue global) {
+    LocalQueues(int capacity, SharedQueue sharedUrgent, SharedQueue global, SharedQueue backlog) {
+        this.backlog = backlog;
         this.sharedUrgent = sharedUrgent;
         this.global = global;
         urgent = new RunQueue(capacity);
@@ -75,8 +77,8 @@ final class LocalQueues {
     /** Owner only. Throws {@link OutOfMemoryError}, having added nothing, if the goroutine would not fit. */
     void addFresh(G g) {
         if (!fresh.push(g)) {
-            global.reserve(batch.length + 1);
-            overflow(fresh, global, g);
+            backlog.reserve(batch.length + 1);
+            overflow(fresh, backlog, g);
         }
         born++;
     }
@@ -147,8 +149,20 @@ final class LocalQueues {
         }
     }
 
-    /** Owner only: puts everything that could overtake {@code ready} behind it. */
+    /**
+     * Owner only: moves the run-next goroutine and the oldest unstarted one to {@code ready}. Moving all of the latter
+     * would start every pending branch of a tree at once.
+     */
     void endSlice() {
+        demoteNext();
+        Work oldest = fresh.pollOldest();
+        if (oldest != null) {
+            addLast(oldest);
+        }
+    }
+
+    /** Owner only: puts everything that could overtake {@code ready} into it. */
+    void flatten() {
         demoteNext();
         for (Work work = fresh.pollOldest(); work != null; work = fresh.pollOldest()) {
             addLast(work);

@@ -53,6 +53,9 @@ public final class M extends Thread {
     /** See {@link Network#borrowBuffer}. */
     @Nullable ByteBuffer socketBuffer;
 
+    /** Whether the M is in one of Weft's own socket calls, which are native but never block. */
+    boolean inSocketCall;
+
     /** Work that a strand took from the queues and could not run on its own stack. */
     private @Nullable Work handed;
 
@@ -68,7 +71,7 @@ public final class M extends Thread {
         setDaemon(true);
         setContextClassLoader(null);
         this.engine = engine;
-        queues = new LocalQueues(LocalQueues.CAPACITY, engine.urgent, engine.global);
+        queues = new LocalQueues(LocalQueues.CAPACITY, engine.urgent, engine.global, engine.backlog);
         turns = new Turns(this);
         crowding = new Crowding(this);
         search = new Search(this);

@@ -162,6 +162,7 @@ final class Monitor extends Thread {
     private void trim() {
         engine.urgent.trim();
         engine.global.trim();
+        engine.backlog.trim();
         engine.computing.trim();
         engine.timers.trim();
         engine.registry.trim();

@@ -46,6 +46,7 @@ public final class Network {
         }
         ByteBuffer buffer = m.socketBuffer;
         m.socketBuffer = null;
+        m.inSocketCall = true;
         return buffer != null ? buffer.clear() : ByteBuffer.allocateDirect(CHUNK);
     }
 
@@ -54,6 +55,7 @@ public final class Network {
         M m = M.current();
         if (m != null) {
             m.socketBuffer = buffer;
+            m.inSocketCall = false;
         }
     }
 

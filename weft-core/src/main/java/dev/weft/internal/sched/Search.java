@@ -64,6 +64,7 @@ final class Search {
         }
         boolean found = m.turns.gatherUrgent();
         found |= queues.refill(queues.ready, engine.global, engine.procs());
+        found = found || queues.refill(queues.fresh, engine.backlog, engine.procs());
         if (found) {
             m.pushed();
         }
@@ -146,6 +147,6 @@ final class Search {
     }
 
     private boolean hasSharedWork() {
-        return !engine.global.isEmpty() || !engine.urgent.isEmpty();
+        return !engine.global.isEmpty() || !engine.urgent.isEmpty() || !engine.backlog.isEmpty();
     }
 }

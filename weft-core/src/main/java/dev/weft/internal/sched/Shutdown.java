@@ -39,6 +39,7 @@ final class Shutdown {
         engine.stopProcs(0);
         engine.urgent.close();
         engine.global.close();
+        engine.backlog.close();
         engine.computing.close();
         engine.timers.close();
         engine.network.close();

@@ -199,7 +199,7 @@ public final class Strand extends Parker implements Runnable, Executor {
         if (m != null && !m.scheduling && Thread.currentThread() == m && m.isResubmitting(task)) {
             m.resubmit(work, work != this || Jdk.hasYielded(thread));
         } else if (work == this) {
-            wake(Placement.LAST);
+            wake(JdkPollers.isWaking(engine) ? Placement.URGENT : Placement.LAST);
         } else if (m == null) {
             engine.submit(work, Placement.LAST);
         } else {

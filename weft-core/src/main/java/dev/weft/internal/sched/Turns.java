@@ -91,6 +91,9 @@ final class Turns {
         gatherUrgent();
         rescue();
         Work work = engine.global.poll();
+        if (work == null && queues.fresh.isEmpty()) { // Otherwise this M has goroutines of its own to start.
+            work = engine.backlog.poll();
+        }
         return work != null ? work : queues.urgent.pollOldest();
     }
 
@@ -118,6 +121,14 @@ final class Turns {
     private @Nullable Work endSlice() {
         queues.endSlice();
         queues.refill(queues.ready, engine.global, engine.procs());
+        if (!queues.fresh.isEmpty()) {
+            Work waiting = engine.backlog.poll();
+            if (waiting != null) {
+                queues.addLast(waiting);
+            }
+        } else {
+            queues.refill(queues.fresh, engine.backlog, engine.procs());
+        }
         Work work = computingRan ? null : takeComputing(OWED_TURN);
         if (work != null) {
             computingPassedOver = false;
@@ -137,7 +148,11 @@ final class Turns {
         }
         boolean found = queues.refill(queues.urgent, engine.urgent, engine.procs());
         if (p.timers.earliest() != Clock.NEVER) {
-            found |= p.timers.fireDue(Clock.nanoTime(), TIMER_BATCH) > 0;
+            int fired = p.timers.fireDue(Clock.nanoTime(), TIMER_BATCH);
+            found |= fired > 0;
+            if (fired == TIMER_BATCH) { // Starting more goroutines while these run late only makes the crowd larger.
+                untilGlobal = Math.min(untilGlobal, TIMER_BATCH / 8);
+            }
         }
         if (found) {
             m.pushed();
@@ -210,16 +225,21 @@ final class Turns {
         yieldCause = 0;
         if ((cause & (Requests.YIELD | Requests.CUT)) != 0) {
             preempted(work, (cause & Requests.YIELD) != 0);
-        } else if (cause == 0 && !engine.computing.isEmpty()) {
+            engine.pool.signalShared();
+            return;
+        }
+        if (cause == 0 && !engine.computing.isEmpty()) {
             engine.computing.add(work);
+        } else if (cause == 0 && !engine.backlog.isEmpty()) {
+            engine.backlog.add(work);
         } else if (cause == 0 && !engine.global.isEmpty()) {
             engine.global.add(work);
         } else {
-            queues.endSlice();
+            queues.flatten();
             m.ready(work, Placement.LAST);
             return;
         }
-        engine.pool.signalShared();
+        engine.pool.signalLocal(); // This M is about to serve the shared queues itself, so a nap need not end.
     }
 
     private void preempted(Work work, boolean sliceOver) {

@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import dev.weft.internal.jdk.Jdk;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +13,27 @@ import org.jspecify.annotations.Nullable;
 public class WaitQueue extends SpinLock {
     private @Nullable Waiter first;
 
+    /** The low byte of the id of the OS thread that was here last. A hint, so races do not matter. */
+    private byte lastCarrier;
+
     /** An empty queue. */
     public WaitQueue() {}
 
     @Override
     protected final boolean isFoughtOver() {
         return true;
+    }
+
+    /** Tells {@link Crowding} if this object has come from another core's cache. */
+    protected final void touch() {
+        byte carrier = (byte) Jdk.carrier().threadId();
+        if (carrier != lastCarrier) {
+            boolean used = lastCarrier != 0;
+            lastCarrier = carrier;
+            if (used) {
+                Crowding.bounced();
+            }
+        }
     }
 
     /** The longest waiter. */

@@ -28,6 +28,7 @@ final class Watch {
     private static final long UNWANTED_PATIENCE = 100_000_000;
 
     private static final int BRISK = 32;
+    private static final int LONG_BACKLOG = 4096;
 
     private enum Demand {
         NONE,
@@ -49,7 +50,8 @@ final class Watch {
     static long all(Engine engine, long now, long step) {
         boolean served = engine.pool.idleCount() > 0 && !engine.pool.isThreadWanted();
         int urgent = served ? 0 : engine.urgent.size();
-        int global = served ? 0 : engine.global.size();
+        // A goroutine that starts others faster than they run is cut short too, which bounds their memory.
+        int global = served ? 0 : engine.global.size() + engine.backlog.size() / LONG_BACKLOG;
         boolean hurry = false;
         for (P p : engine.pool.procs()) {
             Watch watch = p.watch;
@@ -172,7 +174,7 @@ final class Watch {
         if (m.getState() != Thread.State.RUNNABLE) {
             return true;
         }
-        if (!ThreadProbe.isLoaded(ran >= 2 * Monitor.TICK)) {
+        if (m.inSocketCall || !ThreadProbe.isLoaded(ran >= 2 * Monitor.TICK)) {
             return false;
         }
         long before = seenCpu;

@@ -31,8 +31,8 @@ public final class SchedulerRaces {
     /** One M's queues, with four slots a ring, and a thief's. */
     private static final class Queues {
         final SharedQueue global = new SharedQueue(null);
-        final LocalQueues owner = new LocalQueues(4, global, global);
-        final LocalQueues thief = new LocalQueues(4, global, global);
+        final LocalQueues owner = new LocalQueues(4, global, global, global);
+        final LocalQueues thief = new LocalQueues(4, global, global, global);
         final Work[] taken = new Work[2];
 
         void add(int from, int to) {
