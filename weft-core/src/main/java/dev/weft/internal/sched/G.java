@@ -15,30 +15,31 @@ public abstract class G extends Work {
     static final String UNNAMED = "goroutine";
 
     /** What few goroutines have, kept apart so that the others stay small. */
-    private record Extras(String name, @Nullable Object inheritedLocals, @Nullable Throwable origin) {}
+    private record Extras(
+            String name, @Nullable ClassLoader loader, @Nullable Object inheritedLocals, @Nullable Throwable origin) {}
 
     long id;
     long parentId;
-    private final @Nullable ClassLoader loader;
-    private final @Nullable Extras extras;
+
+    /** The {@link Extras}, or for most goroutines just the context class loader. */
+    private final @Nullable Object heritage;
 
     /** Takes the context class loader and the inheritable thread-locals of the caller. */
     protected G(@Nullable String name) {
         Jdk.require();
         Thread creator = Thread.currentThread();
-        loader = creator.getContextClassLoader();
+        ClassLoader loader = creator.getContextClassLoader();
         Object inherited = Jdk.inheritLocals(creator);
         Throwable origin = Tracer.recordOrigins ? new Throwable("Started here") : null;
-        extras =
+        heritage =
                 name == null && inherited == null && origin == null
-                        ? null
-                        : new Extras(name == null ? UNNAMED : name, inherited, origin);
+                        ? loader
+                        : new Extras(name == null ? UNNAMED : name, loader, inherited, origin);
     }
 
     /** Inherits nothing: for the runtime's own goroutines, and those whose thread inherits for them. */
     protected G() {
-        loader = null;
-        extras = null;
+        heritage = null;
     }
 
     /** The goroutine's body. */
@@ -81,12 +82,12 @@ public abstract class G extends Work {
 
     /** The name given at the start, or "goroutine". */
     public final String name() {
-        return extras == null ? UNNAMED : extras.name;
+        return heritage instanceof Extras extras ? extras.name : UNNAMED;
     }
 
     /** Where the goroutine was started, if that was recorded. */
     public final @Nullable Throwable origin() {
-        return extras == null ? null : extras.origin;
+        return heritage instanceof Extras extras ? extras.origin : null;
     }
 
     /** The name and id, for messages. */
@@ -95,6 +96,10 @@ public abstract class G extends Work {
     }
 
     final void moveInto(Thread thread) {
-        Jdk.reset(thread, name(), loader, extras == null ? null : extras.inheritedLocals);
+        if (heritage instanceof Extras extras) {
+            Jdk.reset(thread, extras.name, extras.loader, extras.inheritedLocals);
+        } else {
+            Jdk.reset(thread, UNNAMED, (ClassLoader) heritage, null);
+        }
     }
 }

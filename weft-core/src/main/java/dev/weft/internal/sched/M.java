@@ -268,6 +268,7 @@ public final class M extends Thread {
                 return;
             }
             strand.resumed = true;
+            strand.cuts = strand.preempted ? strand.cuts : 0;
             strand.preempted = false;
             continuation = strand.continuation;
         } else if (work instanceof G g) {

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Search {
     private static final long GRACE = 4_000;
     private static final long SPIN = 25_000;
+
+    /** The poller wakes for a socket as fast as a spinner would, and leaves the core to the peer meanwhile. */
+    private static final long SPIN_BEFORE_POLLING = 3_000;
+
     private static final long MIN_NAP = 25_000;
     private static final long MAX_NAP = 400_000;
     private static final int LONG_BACKLOG = 64;
@@ -36,7 +40,7 @@ final class Search {
 
     /** Waits for work and a P to run it on. Returns null when the M should end. */
     @Nullable Work find() {
-        long spin = SPIN;
+        long spin = engine.network.isUnattended() ? SPIN_BEFORE_POLLING : SPIN;
         while (true) {
             long stepBack = m.crowding.takeNap();
             sawRestlessQueue = false;

@@ -32,6 +32,9 @@ public final class Strand extends Parker implements Runnable, Executor {
 
     boolean preempted;
 
+    /** How often the goroutine has been cut short since it last waited. */
+    byte cuts;
+
     /** How much of its slice a goroutine that was cut short has used, in nanoseconds. */
     int sliceUsed;
 

@@ -17,6 +17,7 @@ final class Turns {
 
     private static final int GLOBAL_PERIOD = 61;
     private static final int TIMER_BATCH = 64;
+    private static final int EXCUSED_CUTS = 3;
 
     /** How long a computing goroutine that was owed its turn is safe from being cut short. */
     private static final long OWED_TURN = 1_000_000;
@@ -244,19 +245,26 @@ final class Turns {
 
     private void preempted(Work work, boolean sliceOver) {
         long used = computingDispatch == m.dispatches ? Clock.nanoTime() - sliceStart : 0;
+        // One slow moment, perhaps the OS's doing, does not make a goroutine a computing one.
+        boolean excused = !sliceOver && used == 0 && work instanceof Strand strand && strand.cuts < EXCUSED_CUTS;
         // A short queue bounds how often newcomers can pass those that wait.
         boolean keepsPlace = !sliceOver && used < SLICE && (used > 0 || engine.computing.size() <= 4 * engine.procs());
         if (work instanceof Strand strand) {
             strand.sliceUsed = keepsPlace ? (int) used : 0;
             strand.preempted = true;
+            strand.cuts = (byte) (excused ? strand.cuts + 1 : EXCUSED_CUTS);
         }
-        if (!computingRan && !computingPassedOver) {
+        if (!excused && !computingRan && !computingPassedOver) {
             computingRan = true;
             computingPassedOver = true;
         }
         m.counters.preemptions++;
         Tracer.preempted(m);
-        engine.computing.add(work, keepsPlace);
+        if (excused) {
+            m.ready(work, Placement.LAST);
+        } else {
+            engine.computing.add(work, keepsPlace);
+        }
         if (!sliceOver && queues.refill(queues.urgent, engine.global, engine.procs())) {
             m.pushed();
         }
