@@ -16,8 +16,8 @@ final class Search {
     private static final long GRACE = 4_000;
     private static final long SPIN = 25_000;
 
-    /** The poller wakes for a socket as fast as a spinner would, and leaves the core to the peer meanwhile. */
-    private static final long SPIN_BEFORE_POLLING = 3_000;
+    /** Enough where the next work is likely to come from a socket or a timer, which a sleeper hears of as soon. */
+    private static final long SHORT_SPIN = 3_000;
 
     private static final long MIN_NAP = 25_000;
     private static final long MAX_NAP = 400_000;
@@ -29,6 +29,7 @@ final class Search {
     private final IdlePool pool;
     private final LocalQueues queues;
     private long nap;
+    private boolean wokeForTimer;
     private boolean sawRestlessQueue;
 
     Search(M m) {
@@ -40,7 +41,8 @@ final class Search {
 
     /** Waits for work and a P to run it on. Returns null when the M should end. */
     @Nullable Work find() {
-        long spin = engine.network.isUnattended() ? SPIN_BEFORE_POLLING : SPIN;
+        long spin = engine.network.isUnattended() || wokeForTimer ? SHORT_SPIN : SPIN;
+        wokeForTimer = false;
         while (true) {
             long stepBack = m.crowding.takeNap();
             sawRestlessQueue = false;
@@ -58,6 +60,7 @@ final class Search {
                 return null;
             }
             spin = 0;
+            wokeForTimer = m.bed.keeping && engine.timers.earliest() <= Clock.nanoTime() + SPIN;
         }
     }
 

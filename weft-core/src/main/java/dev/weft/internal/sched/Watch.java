@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * <caption>What happens to a goroutine while other work waits and no P is idle</caption>
  * <tr><th>The goroutine<th>Due timer or socket<th>Global queue<th>Its own P's queue
  * <tr><td>has checkpoints<td>cut short at once<td>cut short after 1 ms<td>yields after its slice
- * <tr><td>has none<td>retaken after 1 ms<td colspan=2>retaken after 15 ms
+ * <tr><td>has none<td>retaken after 2 ms<td colspan=2>retaken after 15 ms
  * <tr><td>blocks, announced<td>retaken at once<td colspan=2>retaken at the second look
  * <tr><td>blocks unannounced<td>retaken at the second look<td colspan=2>the same if an M is spare, else in 10 ms
  * </table>
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watch {
     private static final long URGENT_RUN = 100_000;
-    private static final long URGENT_PATIENCE = 1_000_000;
+    private static final long URGENT_PATIENCE = 2_000_000;
     private static final long PATIENCE = 15_000_000;
     private static final long MAX_PATIENCE = 200_000_000;
     private static final long UNWANTED_PATIENCE = 100_000_000;
@@ -49,7 +49,8 @@ final class Watch {
     /** Looks at every P, {@code step} after the last look, and returns how long until the next. */
     static long all(Engine engine, long now, long step) {
         boolean served = engine.pool.idleCount() > 0 && !engine.pool.isThreadWanted();
-        int urgent = served ? 0 : engine.urgent.size();
+        // Two Ms are asked for each, since one may be in a loop that has no checkpoint.
+        int urgent = served ? 0 : 2 * engine.urgent.size();
         // A goroutine that starts others faster than they run is cut short too, which bounds their memory.
         int global = served ? 0 : engine.global.size() + engine.backlog.size() / LONG_BACKLOG;
         boolean hurry = false;
