@@ -3,12 +3,15 @@ package dev.weft.internal.sched;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the scheduler tells of its events. With no tracer installed each call is one load and one branch.
+ * Where the scheduler tells of its events. Unless tracing is possible, the JIT removes each call.
  *
  * <p>The methods run on an M, a goroutine's stack or the monitor, sometimes under a spin lock. They must not block,
  * park, throw, or keep a strand or a goroutine reachable.
  */
 public abstract class Tracer {
+    /** Fixed before the first goroutine. Assertions count because tests install tracers of their own. */
+    private static final boolean POSSIBLE = Boolean.getBoolean("weft.trace") || Tracer.class.desiredAssertionStatus();
+
     /** The tracer for all schedulers. Not volatile: every path that reads it has just passed a fence. */
     @SuppressWarnings("NonFinalStaticField")
     public static @Nullable Tracer installed;
@@ -47,70 +50,70 @@ public abstract class Tracer {
     protected abstract void onSyscall(M m, boolean entering);
 
     static void created(Engine engine, @Nullable M m, G g) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onCreated(engine, m, g);
         }
     }
 
     static void running(M m, Work work) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onRunning(m, work);
         }
     }
 
     static void stopped(M m, @Nullable Work work) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onStopped(m, work);
         }
     }
 
     static void ended(M m) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onEnded(m);
         }
     }
 
     static void woke(@Nullable M m, Strand strand) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onWoke(strand.engine, m, strand);
         }
     }
 
     static void stole(M thief, M victim) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onStole(thief, victim);
         }
     }
 
     static void preempted(M m) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onPreempted(m);
         }
     }
 
     static void retook(M m, P p) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onRetook(m, p);
         }
     }
 
     static void moved(M m) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onMoved(m);
         }
     }
 
     static void syscall(M m, boolean entering) {
-        Tracer tracer = installed;
+        Tracer tracer = POSSIBLE ? installed : null;
         if (tracer != null) {
             tracer.onSyscall(m, entering);
         }
