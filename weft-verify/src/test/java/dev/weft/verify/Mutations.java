@@ -32,7 +32,7 @@ final class Mutations {
             compile(mutation, folder);
             Child.Result result =
                     mutation.check
-                            .child(folder + File.pathSeparator + CLASS_PATH, "-Dweft.verify.stallSeconds=5")
+                            .child(folder + File.pathSeparator + CLASS_PATH, "-ea", "-Dweft.verify.stallSeconds=5")
                             .timeout(Duration.ofMinutes(10))
                             .run();
             String output = result.out() + result.err();
