@@ -22,7 +22,6 @@ final class Search {
     private static final long MIN_NAP = 25_000;
     private static final long MAX_NAP = 400_000;
     private static final int LONG_BACKLOG = 64;
-    private static final int TIMER_BATCH = 64;
 
     private final M m;
     private final Engine engine;
@@ -90,7 +89,7 @@ final class Search {
             }
             long now = Clock.nanoTime();
             boolean spinning = pool.startSpinning(m);
-            if (engine.timers.fireDue(now, TIMER_BATCH) || (spinning && steal())) {
+            if (engine.timers.fireDue(now, Turns.TIMER_BATCH) || (spinning && steal())) {
                 continue;
             }
             Work computing = m.turns.takeComputing(0);

@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Turns {
     static final long SLICE = 10_000_000;
 
+    /** How many timers of one heap an M fires before it runs their goroutines. */
+    static final int TIMER_BATCH = 64;
+
     private static final int GLOBAL_PERIOD = 61;
-    private static final int TIMER_BATCH = 64;
     private static final int EXCUSED_CUTS = 3;
 
     /** How long a computing goroutine that was owed its turn is safe from being cut short. */
