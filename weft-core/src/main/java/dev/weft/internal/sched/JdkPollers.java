@@ -23,18 +23,21 @@ final class JdkPollers implements Executor {
     private @Nullable Engine host;
     private int credit;
 
-    private JdkPollers() {}
-
     /** Notes that the JDK is waking a goroutine of {@code engine}, and says whether a poller is doing so. */
     static boolean isWaking(Engine engine) {
         if (Jdk.executorOf(Thread.currentThread()) != INSTANCE || engine.director != null) {
             return false;
         }
-        if (INSTANCE.credit != CREDIT) {
-            INSTANCE.credit = CREDIT;
-            INSTANCE.host = engine;
-        }
+        INSTANCE.woke(engine);
         return true;
+    }
+
+    /** Renews the credit. Writes only once a turn, or if the host has gone and left its credit unspent. */
+    void woke(Engine engine) {
+        if (credit != CREDIT || host == null) {
+            credit = CREDIT;
+            host = engine;
+        }
     }
 
     @Override
