@@ -25,6 +25,7 @@ final class Wire {
     final SocketChannel channel;
     private final Endpoint endpoint;
     private final Forecast forecast = new Forecast();
+    private final Breakage breakage = new Breakage();
 
     Wire(SocketChannel channel, Endpoint endpoint) {
         this.channel = channel;
@@ -51,6 +52,9 @@ final class Wire {
                 count = receive(bytes, offset, wanted);
             }
             forecast.finished(count, wanted);
+            if (count < 0) {
+                breakage.checkEnd();
+            }
             return count;
         } catch (ClosedChannelException e) {
             throw closed();
@@ -130,6 +134,18 @@ final class Wire {
     }
 
     private int send(Object bytes, int offset, int length) throws IOException {
+        breakage.toggle();
+        try {
+            return transmit(bytes, offset, length);
+        } catch (IOException e) {
+            breakage.record(e);
+            throw e;
+        } finally {
+            breakage.toggle();
+        }
+    }
+
+    private int transmit(Object bytes, int offset, int length) throws IOException {
         if (bytes instanceof ByteBuffer buffer) {
             return transfer(buffer, length, false);
         }

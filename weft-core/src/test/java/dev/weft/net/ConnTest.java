@@ -16,6 +16,8 @@ import dev.weft.support.Rig;
 import dev.weft.sync.Group;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -199,8 +201,7 @@ class ConnTest {
             far.setOption(StandardSocketOptions.SO_LINGER, 0);
             far.close();
             assertThat(writer.await()).isInstanceOf(SocketException.class);
-            // The system reports a reset once, to whichever call comes first.
-            assertThat(reader.await()).matches(outcome -> outcome instanceof SocketException || outcome.equals(-1));
+            assertThat(reader.await()).isInstanceOf(SocketException.class);
         });
     }
 
@@ -212,6 +213,31 @@ class ConnTest {
             far.close();
             assertThat((SocketException) reader.await()).hasMessageContaining("reset");
         });
+    }
+
+    @Test
+    void aResetThatAWriteMetFirstIsNotTheEndOfTheStreamEither() {
+        connected((near, far) -> {
+            far.setOption(StandardSocketOptions.SO_LINGER, 0);
+            far.close();
+            writeUntilRefused(near);
+            assertThatThrownBy(near.in()::read).isInstanceOf(SocketException.class).hasMessageContaining("reset");
+        });
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFailedWriteDoesNotSpoilAProperEnd() {
+        connected((near, far) -> {
+            far.out().write(7);
+            far.close();
+            writeUntilRefused(near);
+            assertThat(near.in().readAllBytes()).containsExactly(7);
+        });
+    }
+
+    private static void writeUntilRefused(Conn conn) {
+        Rig.until(() -> Pair.outcomeOf(() -> conn.write(ByteBuffer.allocate(1))) instanceof SocketException);
     }
 
     @Test
