@@ -189,7 +189,7 @@ public final class Conn implements ByteChannel {
 
     /**
      * Closes the connection and releases its descriptor, even if the caller is interrupted. Calls that are waiting
-     * throw an {@link IOException}. Closing again does nothing.
+     * throw an {@link IOException}. Closing again only waits until the descriptor is released.
      */
     @Override
     public void close() throws IOException {

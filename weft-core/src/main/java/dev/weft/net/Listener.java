@@ -20,7 +20,6 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -47,7 +46,10 @@ public final class Listener implements Closeable {
         return bind(Sockets.resolve(Objects.requireNonNull(address, "address")).getFirst());
     }
 
-    /** Listens on a Unix-domain socket. Its file must not exist yet, and {@link #close} deletes it. */
+    /**
+     * Listens on a Unix-domain socket. Its file must not exist yet. {@link #close} deletes it, unless another file has
+     * taken its place.
+     */
     public static Listener listen(UnixDomainSocketAddress address) throws IOException {
         return bind(Objects.requireNonNull(address, "address"));
     }
@@ -59,7 +61,11 @@ public final class Listener implements Closeable {
             ServerSocketChannel channel = open(address);
             try {
                 channel.bind(address, BACKLOG).configureBlocking(false);
-                return new Listener(channel, new Endpoint(channel));
+                Closeable resource =
+                        address instanceof UnixDomainSocketAddress unix
+                                ? new SocketFile(channel, unix.getPath())
+                                : channel;
+                return new Listener(channel, new Endpoint(channel, resource));
             } catch (Throwable t) {
                 channel.close();
                 throw t;
@@ -142,16 +148,13 @@ public final class Listener implements Closeable {
 
     /**
      * Stops listening and frees the address, even if the caller is interrupted. Connections that have been accepted
-     * stay open. Closing again does nothing.
+     * stay open. Closing again only waits until the address is free.
      */
     @Override
     public void close() throws IOException {
         M.checkpoint();
         if (endpoint.close()) {
             cleanable.clean();
-            if (local instanceof UnixDomainSocketAddress unix) {
-                Files.deleteIfExists(unix.getPath());
-            }
         }
     }
 

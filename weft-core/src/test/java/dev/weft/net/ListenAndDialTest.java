@@ -63,6 +63,32 @@ class ListenAndDialTest {
                 });
     }
 
+    /** The acceptor runs while the first closer is still waiting for the poller. */
+    @Test
+    void aSecondCloseAlsoReturnsWithTheAddressFree(@TempDir Path folder) {
+        var path = UnixDomainSocketAddress.of(folder.resolve("s"));
+        Rig.runWithoutRetakes(
+                1,
+                () -> {
+                    for (int round = 0; round < 20; round++) {
+                        boolean unix = round % 2 == 1;
+                        var listener = unix ? Listener.listen(path) : Listener.listen(LOOPBACK);
+                        var successor =
+                                blocked(
+                                        scheduler(),
+                                        () -> {
+                                            try (listener) {
+                                                assertThat(listener.accept()).isNull();
+                                            }
+                                            return unix ? Listener.listen(path) : Listener.listen(listener.address());
+                                        });
+                        listener.close();
+                        assertThat(successor.await()).isInstanceOf(Listener.class);
+                        ((Listener) successor.await()).close();
+                    }
+                });
+    }
+
     @Test
     void aListenerSurvivesADeadlineAndAnInterrupt() {
         Rig.runWithoutRetakes(
@@ -131,6 +157,28 @@ class ListenAndDialTest {
         Path file = Files.writeString(folder.resolve("s"), "precious");
         assertThatThrownBy(() -> Listener.listen(UnixDomainSocketAddress.of(file))).isInstanceOf(BindException.class);
         assertThat(file).hasContent("precious");
+    }
+
+    @Test
+    void closingLeavesTheFileOfASuccessorAlone(@TempDir Path folder) throws Exception {
+        var address = UnixDomainSocketAddress.of(folder.resolve("s"));
+        var old = Listener.listen(address);
+        Files.delete(address.getPath());
+        try (var _ = Listener.listen(address)) {
+            old.close();
+            Conn.dial(address).close();
+            Files.delete(address.getPath()); // Nor does a missing file make closing fail.
+        }
+    }
+
+    @Test
+    void aDroppedUnixListenerLeavesNoFile(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("s");
+        Listener.listen(UnixDomainSocketAddress.of(file));
+        Rig.until(() -> {
+            System.gc();
+            return Files.notExists(file);
+        });
     }
 
     /** Linux ignores a connection request while the listener's queue is full, and a backlog of 1 holds two. */

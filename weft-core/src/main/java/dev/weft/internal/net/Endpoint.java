@@ -1,5 +1,7 @@
 package dev.weft.internal.net;
 
+import dev.weft.internal.sched.Clock;
+import dev.weft.internal.sched.Gate;
 import dev.weft.internal.sched.Parker;
 import dev.weft.internal.sched.Placement;
 import dev.weft.internal.sched.SpinLock;
@@ -8,9 +10,11 @@ import dev.weft.internal.sched.Waiter;
 
 import org.jspecify.annotations.Nullable;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
+import java.util.Objects;
 
 /**
  * A non-blocking channel's place in a poller: Go's pollDesc. It joins the poller of whoever first has to wait, and
@@ -20,7 +24,7 @@ import java.nio.channels.SelectionKey;
  * claimed only under the lock, by whoever takes it from its place. While a side has a waiter it is interested, and the
  * poller's key says so or the endpoint is in the poller's queue; either way the poller holds the waiting goroutine
  * strongly. Readiness is level-triggered, so an event that finds no waiter need not be remembered, and a wake-up means
- * only "try again".
+ * only "try again". The first closer holds a gate until the descriptor is released, and later ones pass through it.
  */
 public final class Endpoint extends SpinLock {
     /** What {@link #interestOps} gives once the endpoint is closed. */
@@ -40,13 +44,20 @@ public final class Endpoint extends SpinLock {
     boolean losesInterest;
     boolean cancelled;
 
+    private final Closeable resource;
     private volatile @Nullable SelectorPoller poller;
-    private volatile boolean closed;
+    private volatile @Nullable Gate closing;
     private @Nullable Waiter closer;
 
     /** Takes over a channel, which must be made non-blocking before its first wait. */
     public Endpoint(SelectableChannel channel) {
+        this(channel, channel);
+    }
+
+    /** Takes over a channel that is closed by closing {@code resource}. */
+    public Endpoint(SelectableChannel channel, Closeable resource) {
         this.channel = channel;
+        this.resource = resource;
         in = new Side(channel.validOps() & (SelectionKey.OP_READ | SelectionKey.OP_ACCEPT), true);
         out = new Side(channel.validOps() & (SelectionKey.OP_WRITE | SelectionKey.OP_CONNECT), false);
     }
@@ -58,7 +69,7 @@ public final class Endpoint extends SpinLock {
 
     /** Whether {@link #close} has been called. */
     public boolean isClosed() {
-        return closed;
+        return closing != null;
     }
 
     /** Sets a deadline on the waiters' clock, and makes a call that is waiting look at it. */
@@ -92,7 +103,7 @@ public final class Endpoint extends SpinLock {
         long deadline;
         acquire();
         try {
-            if (closed || side.shut) {
+            if (isClosed() || side.shut) {
                 return;
             }
             if (!side.interested) {
@@ -122,15 +133,38 @@ public final class Endpoint extends SpinLock {
         }
     }
 
-    /** Wakes the waiters, waits for the poller to let go, and closes the channel. Says whether this call did so. */
+    /** Returns once the channel is closed, whoever closes it, and says whether this call did. */
     public boolean close() throws IOException {
+        Gate gate = closing;
+        if (gate == null) {
+            gate = new Gate();
+            gate.tryEnter(false);
+            try {
+                if (leave(gate)) {
+                    resource.close();
+                    return true;
+                }
+            } finally {
+                gate.exit(false);
+            }
+            gate = Objects.requireNonNull(closing);
+        }
+        if (!gate.tryEnter(false)) {
+            gate.enter(WaitReason.NETWORK, false, Clock.NEVER);
+        }
+        gate.exit(false);
+        return false;
+    }
+
+    /** Unless another closer came first, wakes the waiters and waits for the poller to let go. */
+    private boolean leave(Gate held) {
         Parker parker = Parker.current();
         SelectorPoller home;
         Parker reader;
         Parker writer;
         acquire();
         try {
-            if (closed) {
+            if (isClosed()) {
                 return false;
             }
             home = poller;
@@ -141,7 +175,7 @@ public final class Endpoint extends SpinLock {
                 home = null;
                 parker.abandon();
             }
-            closed = true;
+            closing = held;
             reader = in.claim();
             writer = out.claim();
         } finally {
@@ -153,14 +187,13 @@ public final class Endpoint extends SpinLock {
             home.nudge();
             parker.awaitUninterruptibly(WaitReason.NETWORK);
         }
-        channel.close();
         return true;
     }
 
     /** What the key should be interested in, or {@link #LEAVING}. */
     int interestOps() {
         acquire();
-        int ops = closed ? LEAVING : (in.interested ? in.ops : 0) | (out.interested ? out.ops : 0);
+        int ops = isClosed() ? LEAVING : (in.interested ? in.ops : 0) | (out.interested ? out.ops : 0);
         release();
         return ops;
     }
@@ -184,7 +217,7 @@ public final class Endpoint extends SpinLock {
             release();
             return false;
         }
-        Parker closing = closer != null && closer.claim() ? closer.parker : null;
+        Parker leaver = closer != null && closer.claim() ? closer.parker : null;
         closer = null;
         Parker reader = in.claim();
         Parker writer = out.claim();
@@ -193,7 +226,7 @@ public final class Endpoint extends SpinLock {
         in.interested = false;
         out.interested = false;
         release();
-        wake(closing, Placement.URGENT);
+        wake(leaver, Placement.URGENT);
         wake(reader, Placement.URGENT);
         wake(writer, Placement.URGENT);
         return true;
