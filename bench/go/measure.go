@@ -19,6 +19,7 @@ type workload = struct {
 
 func init() {
 	workloads = append(workloads, extras...)
+	workloads = append(workloads, services...)
 	workloads = append(workloads, []workload{
 		// Go has one way to do each of these, so Weft's variants meet the same code.
 		{"echo-jdk", "ns/op", timed(echo)},

@@ -33,6 +33,11 @@ public enum Row {
     FUTURES(Suite.EXTRA),
     FEED(Suite.EXTRA),
     EXECUTOR(Suite.EXTRA),
+    COMMIT(Suite.EXTRA),
+    SHED(Suite.EXTRA),
+    RACE(Suite.EXTRA),
+    BRIDGE(Suite.EXTRA),
+    RPC(Suite.EXTRA),
 
     IDLE(Suite.LATENCY, "us late, p99"),
     HOGS(Suite.LATENCY, "us late, p99"),

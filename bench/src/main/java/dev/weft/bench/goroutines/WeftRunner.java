@@ -47,6 +47,11 @@ public final class WeftRunner extends Portable implements Runner {
             case FUTURES -> timed(Tasks::futures);
             case FEED -> timed(Tasks::feed);
             case EXECUTOR -> timed(Tasks::executor);
+            case COMMIT -> timed(Services::commit);
+            case SHED -> timed(Services::shed);
+            case RACE -> timed(Services::race);
+            case BRIDGE -> timed(Services::bridge);
+            case RPC -> timed(Services::rpc);
             case IDLE -> this::idle;
             case HOGS, HOGS_WOVEN -> size -> lateness(size, Work::compute);
             case BLOCKERS -> size -> lateness(size, Libc::blockThread);
