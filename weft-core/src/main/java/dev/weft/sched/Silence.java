@@ -6,6 +6,7 @@ import dev.weft.internal.jdk.RecordCaches;
 import dev.weft.internal.sched.Census;
 import dev.weft.internal.sched.Clock;
 import dev.weft.internal.sched.Engine;
+import dev.weft.internal.sched.Strand;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,13 +22,20 @@ import java.util.stream.Collectors;
  * <p>Only the {@link Watchdog} uses this. It must not keep the engine, which is its key in a weak map.
  */
 final class Silence {
-    private static final long FIRST = 750_000_000;
+    /** The shortest silence that is probed. */
+    static final long FIRST = 750_000_000;
+
     private static final long RECHECK = 1_000_000_000;
+
+    /** For a state that only a goroutine's turn can end. Not never, since the count of turns is only a hint. */
+    private static final long RECHECK_SETTLED = 60_000_000_000L;
 
     /** Goroutines that an earlier report has shown, and a later one should not. */
     private final Set<Long> reported = new HashSet<>();
 
     private long dispatches = -1;
+    private int runsHash;
+    private long settledUntil;
     private long since;
     private long lookAt;
     private int fruitless;
@@ -38,13 +46,17 @@ final class Silence {
         if (seen != dispatches || !engine.isIdle() || !Census.mounted(engine).isEmpty()) {
             dispatches = seen;
             since = now;
+            settledUntil = now;
             lookAt = now + patience(Math.max(0, fruitless - 1));
-        } else if (now >= lookAt && !engine.isClosing()) {
-            if (isWorthProbing(engine, runs)) {
+        } else if (now >= lookAt && (now >= settledUntil || runs.hashCode() != runsHash) && !engine.isClosing()) {
+            if (!awaitsCandidate(engine, runs) || Prospects.ofSockets(engine)) {
+                runsHash = runs.hashCode();
+                settledUntil = now + RECHECK_SETTLED;
+            } else if (isLaunched() ? Prospects.ofProgram() : Prospects.ofTimers(engine)) {
+                lookAt = now + Math.max(RECHECK, 100 * (Clock.nanoTime() - now));
+            } else {
                 lookAt = Math.max(since + patience(++fruitless), now + RECHECK);
                 probe(engine, runs);
-            } else {
-                lookAt = now + Math.max(RECHECK, 100 * (Clock.nanoTime() - now));
             }
         }
     }
@@ -57,11 +69,11 @@ final class Silence {
         return FIRST << (2 * Math.min(fruitless, 14));
     }
 
-    private static boolean isWorthProbing(Engine engine, List<Run<?>> runs) {
+    private static boolean awaitsCandidate(Engine engine, List<Run<?>> runs) {
         Set<Long> awaited = runs.stream().map(Run::goroutineId).collect(Collectors.toSet());
-        return engine.registry.snapshot().stream()
-                        .anyMatch(strand -> awaited.contains(strand.goroutineId()) && Probe.mayBeStuck(strand))
-                && !(isLaunched() ? Prospects.ofProgram() : Prospects.ofScheduler(engine));
+        var strands = new ArrayList<Strand>();
+        Probe.exclusively(() -> strands.addAll(engine.registry.snapshot())); // A probe could be hiding the stuck ones.
+        return strands.stream().anyMatch(strand -> awaited.contains(strand.goroutineId()) && Probe.mayBeStuck(strand));
     }
 
     private void probe(Engine engine, List<Run<?>> runs) {

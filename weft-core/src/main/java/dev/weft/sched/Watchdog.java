@@ -21,7 +21,6 @@ import java.util.concurrent.locks.LockSupport;
  * and it alone uses the silences.
  */
 final class Watchdog {
-    private static final long PERIOD = 250_000_000;
     private static final Set<Run<?>> RUNS = new HashSet<>();
     private static final Map<Engine, Silence> SILENCES = new WeakHashMap<>();
     private static boolean running;
@@ -53,7 +52,7 @@ final class Watchdog {
     private static void watch() {
         while (look()) {
             Thread.interrupted(); // An interrupt would turn the sleep into a spin.
-            LockSupport.parkNanos(PERIOD);
+            LockSupport.parkNanos(Silence.FIRST); // Two looks that agree show a silence, so more would add little.
         }
     }
 

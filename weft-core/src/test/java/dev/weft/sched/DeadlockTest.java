@@ -24,6 +24,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -133,6 +134,34 @@ class DeadlockTest {
         });
         assertThat(finished).hasValue(1000);
         assertThat(leaks.get()).isEmpty();
+    }
+
+    @Test
+    void aDeadlockIsFoundAfterASilenceThatNeededNoLook() {
+        assertThatThrownBy(() ->
+                        scheduler.run(() -> {
+                            Weft.sleep(Duration.ofSeconds(2));
+                            chan().recv();
+                        }))
+                .isInstanceOf(DeadlockException.class);
+    }
+
+    @Test
+    void theWatchdogLooksOnlyOnceInEachShortestSilence() {
+        scheduler.run(() -> {
+            Weft.sleep(Duration.ofMillis(500)); // Until this run is watched, an earlier one's thread may still end.
+            Settled.until(() -> watchdog().isPresent());
+            long id = watchdog().orElseThrow().threadId();
+            long start = System.nanoTime();
+            long before = ManagementFactory.getThreadMXBean().getThreadInfo(id).getWaitedCount();
+            Weft.sleep(Duration.ofMillis(1500));
+            long naps = ManagementFactory.getThreadMXBean().getThreadInfo(id).getWaitedCount() - before;
+            assertThat(naps).isLessThanOrEqualTo((System.nanoTime() - start) / 750_000_000 + 2);
+        });
+    }
+
+    private static Optional<Thread> watchdog() {
+        return Thread.getAllStackTraces().keySet().stream().filter(t -> t.getName().equals("weft-watchdog")).findAny();
     }
 
     @Test

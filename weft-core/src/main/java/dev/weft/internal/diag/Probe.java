@@ -29,9 +29,9 @@ import javax.management.ObjectName;
  * never run again.
  *
  * <p>Invariants. Where a {@link Lifeline} works, {@link #stuck} loses no goroutine: dumps still show it, {@code close}
- * still interrupts it, nothing that it holds is cleaned, and no stack need be noted beforehand. Elsewhere only {@link
- * #discard} can give the proof. During a collection no frame here holds a strand, which is why the steps are separate
- * methods. Both are called within {@link #exclusively}, whose lock Ms never take.
+ * still interrupts it, no {@code Cleaner} runs for what it holds, and no stack need be noted beforehand. Elsewhere only
+ * {@link #discard} can give the proof. During a collection no frame here holds a strand, which is why the steps are
+ * separate methods. Both are called within {@link #exclusively}, whose lock Ms never take.
  */
 public final class Probe {
     private static final ReentrantLock LOCK = new ReentrantLock();

@@ -19,13 +19,17 @@ public final class Prospects {
 
     private Prospects() {}
 
-    /** Whether the scheduler has a timer that is due soon, or a goroutine that waits for a socket. */
-    public static boolean ofScheduler(Engine engine) {
-        return engine.timers.earliest() < Clock.nanoTime() + SOON
-                || engine.registry.snapshot().stream()
-                        .anyMatch(strand ->
-                                strand.reason() == WaitReason.NETWORK
-                                        || (strand.reason() == WaitReason.NONE && awaitsSocket(strand.thread())));
+    /** Whether the scheduler has a timer that is due soon. */
+    public static boolean ofTimers(Engine engine) {
+        return engine.timers.earliest() < Clock.nanoTime() + SOON;
+    }
+
+    /** Whether a goroutine of the scheduler waits for a socket. It stays so until that goroutine runs. */
+    public static boolean ofSockets(Engine engine) {
+        return engine.registry.snapshot().stream()
+                .anyMatch(strand ->
+                        strand.reason() == WaitReason.NETWORK
+                                || (strand.reason() == WaitReason.NONE && awaitsSocket(strand.thread())));
     }
 
     /** Whether any timer is pending, or any goroutine or thread of the launched program is busy or will be. */
@@ -37,7 +41,7 @@ public final class Prospects {
                     inWeft.add(strand.thread());
                 }
             });
-            if (engine.timers.earliest() != Clock.NEVER || !Census.mounted(engine).isEmpty() || ofScheduler(engine)) {
+            if (engine.timers.earliest() != Clock.NEVER || !Census.mounted(engine).isEmpty() || ofSockets(engine)) {
                 return true;
             }
         }
