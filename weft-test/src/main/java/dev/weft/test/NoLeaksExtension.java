@@ -17,7 +17,6 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a {@link NoLeaks} test on a scheduler of its own, and looks at what is left there. */
@@ -72,6 +71,13 @@ final class NoLeaksExtension implements BeforeEachCallback, AfterEachCallback, I
     }
 
     @Override
+    public <T extends @Nullable Object> T interceptTestFactoryMethod(
+            Invocation<T> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+            throws Throwable {
+        return proceed(invocation, context);
+    }
+
+    @Override
     public void interceptDynamicTest(
             Invocation<@Nullable Void> invocation, DynamicTestInvocationContext call, ExtensionContext context)
             throws Throwable {
@@ -85,22 +91,24 @@ final class NoLeaksExtension implements BeforeEachCallback, AfterEachCallback, I
         proceed(invocation, context);
     }
 
-    private static void proceed(Invocation<@Nullable Void> invocation, ExtensionContext context) throws Throwable {
+    private static <T extends @Nullable Object> T proceed(Invocation<T> invocation, ExtensionContext context)
+            throws Throwable {
         Scheduler scheduler = context.getStore(NAMESPACE).get(Scheduler.class, Scheduler.class);
-        Optional<Throwable> thrown =
-                scheduler == null ? attempt(invocation) : scheduler.call(() -> attempt(invocation));
-        if (thrown.isPresent()) {
-            throw thrown.get();
+        if (scheduler == null) {
+            return invocation.proceed();
         }
+        return scheduler.call(() -> attempt(invocation)).proceed();
     }
 
-    /** Returns the failure, so that a checked one reaches JUnit unwrapped. */
-    private static Optional<Throwable> attempt(Invocation<@Nullable Void> invocation) {
+    /** Returns what repeats the outcome, so that a checked failure reaches JUnit unwrapped. */
+    private static <T extends @Nullable Object> Invocation<T> attempt(Invocation<T> invocation) {
         try {
-            invocation.proceed();
-            return Optional.empty();
+            T result = invocation.proceed();
+            return () -> result;
         } catch (Throwable t) {
-            return Optional.of(t);
+            return () -> {
+                throw t;
+            };
         }
     }
 

@@ -114,7 +114,7 @@ final class Schedule {
     /** Any thread, when the M is stuck in a step: the verdict, taken from outside. Interrupts the goroutine. */
     Verdict giveUp(Fault stall) {
         fail(stall);
-        Verdict last = Objects.requireNonNullElseGet(verdict, () -> judge(stall));
+        Verdict last = Objects.requireNonNullElseGet(verdict, () -> judge(Objects.requireNonNull(fault.get())));
         if (Controls.lastRun(m) instanceof Strand strand) {
             strand.thread().interrupt();
         }

@@ -12,9 +12,12 @@ import dev.weft.chan.Chan;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -74,6 +77,13 @@ class AnnotationsTest {
             go("forgotten", () -> chan().recv());
         }
 
+        @TestFactory
+        @NoLeaks(patienceMillis = 100)
+        List<DynamicTest> leaksInAFactory() {
+            go("forgotten", () -> chan().recv());
+            return List.of();
+        }
+
         @Test
         void throwsChecked() throws IOException {
             throw new IOException("on purpose");
@@ -108,6 +118,11 @@ class AnnotationsTest {
         assertThat(execute("throwsChecked").getThrowable().orElseThrow()).isInstanceOf(IOException.class);
     }
 
+    @Test
+    void theLeakCheckCoversATestFactory() {
+        assertThat(execute("leaksInAFactory").getThrowable().orElseThrow()).hasMessageContaining("forgotten #");
+    }
+
     private static TestExecutionResult execute(String method) {
         CALLS.clear();
         var results = new ArrayList<TestExecutionResult>();
@@ -120,7 +135,7 @@ class AnnotationsTest {
                         new TestExecutionListener() {
                             @Override
                             public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-                                if (test.isTest()) {
+                                if (test.getSource().orElse(null) instanceof MethodSource) {
                                     results.add(result);
                                 }
                             }

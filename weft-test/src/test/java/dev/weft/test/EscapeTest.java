@@ -113,6 +113,21 @@ class EscapeTest {
     }
 
     @Test
+    void aStallDoesNotHideTheEscapeBeforeIt() {
+        assertThatThrownBy(() ->
+                        Simulation.run(
+                                1,
+                                Limits.DEFAULT.withStall(Duration.ofMillis(500)),
+                                () -> {
+                                    Thread.ofPlatform().unstarted(() -> {});
+                                    while (!Thread.currentThread().isInterrupted()) {
+                                        Thread.onSpinWait();
+                                    }
+                                }))
+                .hasMessageContaining("made a thread of its own");
+    }
+
+    @Test
     void aMonitorHeldOutsideChangesNothing() throws Exception {
         var shared = new Object();
         List<String> undisturbed = visits(shared);
