@@ -3,14 +3,17 @@ package dev.weft.sync;
 import org.jspecify.annotations.Nullable;
 
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 
 /**
  * Why a tree of contexts is done. The exception is made when first asked for, since most contexts are closed with
  * nobody asking and a stack trace costs more than all the rest.
  */
 final class Cause {
-    private final AtomicReference<@Nullable CancellationException> exception = new AtomicReference<>();
+    private static final AtomicReferenceFieldUpdater<Cause, @Nullable CancellationException> EXCEPTION =
+            AtomicReferenceFieldUpdater.newUpdater(Cause.class, CancellationException.class, "exception");
+
+    private volatile @Nullable CancellationException exception;
     private final boolean deadline;
     private final @Nullable Throwable reason;
 
@@ -37,14 +40,12 @@ final class Cause {
         return copy;
     }
 
+    @SuppressWarnings("NullAway") // Some thread's compare-and-set has succeeded.
     CancellationException exception() {
-        CancellationException known = exception.get();
-        if (known != null) {
-            return known;
+        if (exception == null) {
+            EXCEPTION.compareAndSet(this, null, make());
         }
-        CancellationException made = make();
-        known = exception.compareAndExchange(null, made);
-        return known != null ? known : made;
+        return exception;
     }
 
     private CancellationException make() {

@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Goroutines that succeed or fail together, and end before the group's scope does: Go's errgroup.
@@ -34,7 +33,7 @@ public final class Group implements AutoCloseable {
     private final @Nullable Group enclosing = ofCaller();
     private final Tally members = new Tally();
     private final Cause plainCause = Cause.cancelled(null);
-    private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+    private final FirstFailure failure = new FirstFailure();
     private volatile boolean cutShort;
     private volatile boolean cancelledOnPurpose;
     private volatile boolean outcomeThrown;
@@ -266,10 +265,7 @@ public final class Group implements AutoCloseable {
                 return Failure.known(thrown);
             }
             Failure own = failure(thrown);
-            Failure first = group.failure.compareAndExchange(null, own);
-            if (first != null) {
-                first.suppress(own.read());
-            }
+            group.failure.record(own);
             Cause why;
             try {
                 why = Cause.cancelled(thrown);

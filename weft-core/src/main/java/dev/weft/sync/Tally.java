@@ -1,14 +1,12 @@
 package dev.weft.sync;
 
 import dev.weft.internal.sched.Event;
-import dev.weft.internal.sched.Fields;
 import dev.weft.internal.sched.SpinLock;
 import dev.weft.internal.sched.WaitReason;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
  * A count that threads can wait to see reach zero, any number of times.
@@ -21,7 +19,7 @@ import java.lang.invoke.VarHandle;
  * to zero releases those who were waiting then, and nobody who waits for a later round.
  */
 final class Tally extends SpinLock {
-    private static final VarHandle STATE = Fields.handle(MethodHandles.lookup(), "state", long.class);
+    private static final AtomicLongFieldUpdater<Tally> STATE = AtomicLongFieldUpdater.newUpdater(Tally.class, "state");
     private static final long AWAITED = 1;
 
     private volatile long state;
@@ -33,7 +31,7 @@ final class Tally extends SpinLock {
 
     /** Adds one, and returns the count before. */
     long increment() {
-        return (long) STATE.getAndAdd(this, 2L) >> 1;
+        return STATE.getAndAdd(this, 2L) >> 1;
     }
 
     /** Returns the count before, or -1, having changed nothing, if the count would fall below zero. */

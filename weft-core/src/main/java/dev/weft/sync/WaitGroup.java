@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Waits for a number of tasks to end. It can be used again once {@link #await} has returned or thrown a failure. Unlike
@@ -26,7 +25,7 @@ public final class WaitGroup {
 
     private final Tally tally = new Tally();
     private final AtomicInteger awaiting = new AtomicInteger();
-    private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+    private final FirstFailure failure = new FirstFailure();
     private volatile boolean failureThrown;
 
     /** A group with a count of zero. */
@@ -92,7 +91,7 @@ public final class WaitGroup {
     private void begin(long countBefore) {
         if (countBefore == 0 && failureThrown) {
             failureThrown = false;
-            failure.set(null);
+            failure.clear();
         }
     }
 
@@ -125,10 +124,7 @@ public final class WaitGroup {
             }
             boolean unattended = group.awaiting.get() == 0;
             Failure own = unattended ? Failure.known(thrown) : failure(thrown);
-            Failure first = group.failure.compareAndExchange(null, own);
-            if (first != null) {
-                first.suppress(own.read());
-            }
+            group.failure.record(own);
             if (unattended) {
                 super.ended(thrown);
             }

@@ -6,6 +6,7 @@ import static dev.weft.Weft.async;
 import static dev.weft.Weft.chan;
 import static dev.weft.Weft.go;
 import static dev.weft.Weft.produce;
+import static dev.weft.Weft.select;
 import static dev.weft.Weft.sleep;
 import static dev.weft.verify.Checks.require;
 
@@ -15,9 +16,11 @@ import dev.weft.sched.Task;
 import dev.weft.sync.Context;
 import dev.weft.sync.Group;
 import dev.weft.sync.Mutex;
+import dev.weft.sync.Promise;
 import dev.weft.sync.WaitGroup;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -34,7 +37,6 @@ final class Exhaustion {
     public static void main(String[] args) throws InterruptedException {
         Thread.setDefaultUncaughtExceptionHandler((_, _) -> {});
         Thread.ofPlatform().daemon().start(Exhaustion::haltIfHung);
-        rehearse();
         try (Scheduler scheduler = Scheduler.builder().procs(2).build()) {
             switch (args[0]) {
                 case "run" -> hears(() -> scheduler.run(Exhaustion::die));
@@ -46,7 +48,7 @@ final class Exhaustion {
                 case "send" -> scheduler.run(Exhaustion::sendUntilRefused);
                 case "timedWait" -> scheduler.run(Exhaustion::waitWithoutMemory);
                 case "tick" -> tickWithoutMemory(scheduler);
-                default -> throw new IllegalArgumentException(args[0]);
+                default -> wakeForTheFirstTime(scheduler, args[0]);
             }
             scheduler.run(() -> async(() -> after(BRIEF).recv()).await());
             Checks.await(() -> scheduler.stats().goroutines() == 0, "the end of all goroutines");
@@ -63,24 +65,6 @@ final class Exhaustion {
         ballast = null;
         System.err.println("The program has hung");
         Runtime.getRuntime().halt(1);
-    }
-
-    /** The JVM allocates to link a call when it is first made, so this takes the paths of a failure once. */
-    private static void rehearse() {
-        try (Scheduler scheduler = Scheduler.builder().procs(1).build()) {
-            scheduler.run(() -> {
-                var waitGroup = new WaitGroup();
-                waitGroup.go(Exhaustion::fail);
-                hears(waitGroup::await);
-                var group = Group.open(Context.background(), 1);
-                hears(group.async(Exhaustion::fail)::await);
-                hears(group::await);
-            });
-        }
-    }
-
-    private static Object fail() {
-        throw new OutOfMemoryError("A rehearsal");
     }
 
     private static void fill() {
@@ -188,6 +172,54 @@ final class Exhaustion {
         require(System.nanoTime() - start >= BRIEF.toNanos(), "the next sleep ended early");
         mutex.unlock();
         locked.await();
+    }
+
+    /** The JVM allocates as it links a path that it has not taken before, which must not strike halfway through. */
+    private static void wakeForTheFirstTime(Scheduler scheduler, String operation) throws InterruptedException {
+        Chan<Boolean> channel = chan();
+        var mutex = new Mutex();
+        var count = new WaitGroup();
+        var context = Context.background().withCancel();
+        var future = new CompletableFuture<Boolean>();
+        mutex.lock();
+        count.add(1);
+        switch (operation) {
+            case "handOver" -> wakes(scheduler, channel::recv, () -> channel.send(true));
+            case "take" -> wakes(scheduler, () -> channel.send(true), channel::recv);
+            case "close" -> wakes(scheduler, channel::recv, channel::close);
+            case "unlock" -> wakes(scheduler, mutex::lock, mutex::unlock);
+            case "done" -> wakes(scheduler, count::await, count::done);
+            case "cancel" -> {
+                context.onDone(count::done);
+                wakes(
+                        scheduler,
+                        () -> {
+                            select(channel, context.done());
+                            count.await();
+                        },
+                        context::cancel);
+            }
+            case "settle" -> {
+                var promise = Promise.from(future);
+                wakes(scheduler, () -> select(channel, promise.done()), promise::cancel);
+            }
+            default -> throw new IllegalArgumentException(operation);
+        }
+    }
+
+    private static void wakes(Scheduler scheduler, Runnable waiting, Runnable waking) throws InterruptedException {
+        Thread waiter = scheduler.threadFactory().newThread(waiting);
+        waiter.start();
+        Checks.awaitWaiting(waiter);
+        fill();
+        try {
+            waking.run();
+            ballast = null;
+        } catch (OutOfMemoryError e) { // Then it has not happened, so it can be done again.
+            ballast = null;
+            waking.run();
+        }
+        waiter.join();
     }
 
     private static void tickWithoutMemory(Scheduler scheduler) throws InterruptedException {

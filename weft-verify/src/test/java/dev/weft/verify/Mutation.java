@@ -27,7 +27,7 @@ enum Mutation {
     SLOT_NOT_CLEARED("internal/sched/RunQueue", "slots[index] = null;", "", model("overflowAndSteal")),
     RUN_NEXT_NOT_ATOMIC(
             "internal/sched/LocalQueues",
-            "(Work) RUN_NEXT.getAndSet(this, work);",
+            "RUN_NEXT.getAndSet(this, work);",
             "runNext; runNext = work;",
             model("runNext")),
     NO_LOOK_BEFORE_SLEEP("internal/sched/Bed", "pool.recheck();", "", model("sleepAndPush")),

@@ -55,7 +55,25 @@ class QuickChecksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run", "async", "produce", "waitGroup", "group", "go", "send", "timedWait", "tick"})
+    @ValueSource(
+            strings = {
+                "run",
+                "async",
+                "produce",
+                "waitGroup",
+                "group",
+                "go",
+                "send",
+                "timedWait",
+                "tick",
+                "handOver",
+                "take",
+                "close",
+                "unlock",
+                "done",
+                "cancel",
+                "settle"
+            })
     void fullHeapLosesNothing(String operation) throws Exception {
         Check.exhaustion(operation).child().timeout(LIMIT).run().assertSuccess();
     }

@@ -46,7 +46,10 @@ public final class Jdk {
 
     static {
         if (PROBLEM == null) {
-            yieldCarrier(); // Links the call in invoke now, since later there may be no stack or memory to do it with.
+            // Links these calls now, since in a wake-up there may be no stack or memory to do it with.
+            yieldCarrier();
+            Thread never = newThread(null, "", false, Thread.currentThread());
+            var _ = unpark(never) | makeRunnable(never) | hasYielded(never) | executorOf(never) == null;
         }
     }
 
@@ -78,7 +81,7 @@ public final class Jdk {
     }
 
     /** An unstarted virtual thread that submits itself to {@code executor} whenever it can run. */
-    public static Thread newThread(Executor executor, String name, boolean inherit, Runnable body) {
+    public static Thread newThread(@Nullable Executor executor, String name, boolean inherit, Runnable body) {
         try {
             return (Thread) NEW_THREAD.invokeExact(executor, name, inherit ? 0 : NO_INHERITANCE, body);
         } catch (Throwable t) {
@@ -119,10 +122,14 @@ public final class Jdk {
     public static boolean makeRunnable(Thread thread) {
         int state = (int) STATE.getVolatile(thread); // The same accesses as VirtualThread.unpark.
         if (state == PARKED) {
-            return STATE.compareAndSet(thread, PARKED, UNPARKED);
+            return unpark(thread);
         }
         VarHandle.fullFence();
         return state == YIELDED || state == UNPARKED || state == STARTED || state == UNBLOCKED;
+    }
+
+    private static boolean unpark(Thread thread) {
+        return STATE.compareAndSet(thread, PARKED, UNPARKED);
     }
 
     /** The executor of a virtual thread; null for a platform thread. */

@@ -45,7 +45,7 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
 
     private SelectorPoller(Engine engine) throws IOException {
         this.engine = engine;
-        selector = Selector.open();
+        selector = Selector.open().wakeup(); // Links the native call while there is memory.
     }
 
     /** The poller of the caller's scheduler; of the default one if that has closed or does not run in real time. */

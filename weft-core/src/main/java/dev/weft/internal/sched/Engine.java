@@ -82,7 +82,7 @@ public final class Engine {
     public static Engine open(Settings settings) {
         Jdk.require();
         SocketPollers.start(JdkPollers.INSTANCE);
-        Failure.load();
+        Preload.ensure();
         var engine = new Engine(settings);
         engine.setProcs(settings.procs());
         Observer.opened(engine);

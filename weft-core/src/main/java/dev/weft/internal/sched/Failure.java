@@ -69,9 +69,6 @@ public final class Failure {
         }
     }
 
-    /** Initialises this class while there is memory. */
-    static void load() {}
-
     /** The exception, for a reader who takes responsibility for it. */
     public Throwable read() {
         state.read = true;

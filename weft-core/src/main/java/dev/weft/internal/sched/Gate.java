@@ -2,8 +2,7 @@ package dev.weft.internal.sched;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * The lock behind {@code Mutex} and {@code RWMutex}: one writer or many readers, and one queue for both.
@@ -21,7 +20,8 @@ import java.lang.invoke.VarHandle;
  * sees {@code HEAD_ASLEEP} and wakes the head, or the head sees it free. A waiter holds up only its goroutine.
  */
 public final class Gate extends WaitQueue {
-    private static final VarHandle STATE = Fields.handle(MethodHandles.lookup(), "state", int.class);
+    private static final AtomicIntegerFieldUpdater<Gate> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Gate.class, "state");
     private static final int WRITER = 1;
     private static final int HEAD_ASLEEP = 1 << 1;
     private static final int STARVING = 1 << 2;
@@ -166,7 +166,9 @@ public final class Gate extends WaitQueue {
 
     private void wakeHead() {
         acquire();
-        int _ = (int) STATE.getAndBitwiseAnd(this, ~HEAD_ASLEEP);
+        if ((state & HEAD_ASLEEP) != 0) { // The bit changes only under the lock.
+            STATE.getAndAdd(this, -HEAD_ASLEEP);
+        }
         Waiter head = first();
         boolean claimed = head != null && head.claim(); // If not, it is awake, and will enter or pass the turn on.
         release();

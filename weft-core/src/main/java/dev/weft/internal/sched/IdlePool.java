@@ -2,9 +2,8 @@ package dev.weft.internal.sched;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * Idle Ps and sleeping Ms, and the protocol that pairs them when there is work.
@@ -26,7 +25,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * to sleep takes that part instead. The lock guards the lists, every {@link Bed}, and the pairing of Ps and Ms.
  */
 final class IdlePool extends SpinLock {
-    private static final VarHandle STATE = Fields.handle(MethodHandles.lookup(), "state", int.class);
+    private static final AtomicIntegerFieldUpdater<IdlePool> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(IdlePool.class, "state");
     private static final int SPINNER = 1 << 15;
     private static final int WATCHER = 1 << 30;
     private static final int IDLE_MASK = SPINNER - 1;
@@ -419,6 +419,6 @@ final class IdlePool extends SpinLock {
     }
 
     private void change(int difference) {
-        int _ = (int) STATE.getAndAdd(this, difference); // A full fence, as the protocol needs.
+        STATE.getAndAdd(this, difference); // A full fence, as the protocol needs.
     }
 }

@@ -4,10 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * A stretch of one thread's work that another thread may interrupt, without the interrupt outliving it.
@@ -17,7 +16,8 @@ import java.util.concurrent.CancellationException;
  * fired scope clears the flag only if no enclosing scope has fired and no other interrupt was pending.
  */
 public final class Interruption {
-    private static final VarHandle STATE = Fields.handle(MethodHandles.lookup(), "state", int.class);
+    private static final AtomicIntegerFieldUpdater<Interruption> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Interruption.class, "state");
     private static final int OPEN = 0;
     private static final int FIRED = 1;
     private static final int EXITED = 2;

@@ -2,8 +2,7 @@ package dev.weft.internal.sched;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 
 /**
  * The work that waits for one M, and the order in which it runs.
@@ -24,7 +23,8 @@ import java.lang.invoke.VarHandle;
 final class LocalQueues {
     static final int CAPACITY = 256;
 
-    private static final VarHandle RUN_NEXT = Fields.handle(MethodHandles.lookup(), "runNext", Work.class);
+    private static final AtomicReferenceFieldUpdater<LocalQueues, @Nullable Work> RUN_NEXT =
+            AtomicReferenceFieldUpdater.newUpdater(LocalQueues.class, Work.class, "runNext");
     private static final int FRESH_RUN = 32;
     private static final int SHORT_QUEUE = 8;
 
@@ -42,14 +42,6 @@ final class LocalQueues {
     private int born;
     private int freshRun;
     private int readyRound;
-
-    static { // Linking takes stack and memory, so it must not be left to the first wake-up, which follows a claim.
-        var never = new SharedQueue(_ -> {});
-        var rehearsal = new LocalQueues(2, never, never, never);
-        var work = new Guest(Thread.currentThread());
-        rehearsal.add(work, Placement.NEXT);
-        rehearsal.add(work, Placement.NEXT);
-    }
 
     LocalQueues(int capacity, SharedQueue sharedUrgent, SharedQueue global, SharedQueue backlog) {
         this.backlog = backlog;
@@ -91,7 +83,7 @@ final class LocalQueues {
             }
         } else if (placement == Placement.NEXT
                 || (placement == Placement.BATCHED && ready.size() >= SHORT_QUEUE && fresh.isEmpty())) {
-            Work displaced = (Work) RUN_NEXT.getAndSet(this, work);
+            Work displaced = RUN_NEXT.getAndSet(this, work);
             if (displaced != null) {
                 addLast(displaced);
             }
@@ -109,7 +101,7 @@ final class LocalQueues {
 
     /** Any thread. */
     @Nullable Work takeNext() {
-        return runNext == null ? null : (Work) RUN_NEXT.getAndSet(this, (Work) null);
+        return runNext == null ? null : RUN_NEXT.getAndSet(this, null);
     }
 
     /** Owner only: whether the next {@link #poll} hides work for a moment, and so must be followed as a push is. */

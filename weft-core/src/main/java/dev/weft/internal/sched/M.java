@@ -295,6 +295,7 @@ public final class M extends Thread {
         counters.sample(work);
         Tracer.running(this, work);
         scheduling = false;
+        inSocketCall = false; // The last goroutine may have left in the middle of one.
         if (unannounced) {
             announce();
         }

@@ -4,10 +4,9 @@ import dev.weft.internal.jdk.Jdk;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -29,10 +28,8 @@ public abstract class Parker extends Work {
     private static final int WAITING = -1;
     private static final int ABANDONED = -4;
     private static final int MAX_KEPT_WAITERS = 64;
-    private static final VarHandle OUTCOME = Fields.handle(MethodHandles.lookup(), "outcome", int.class);
-
-    /** Whether the JVM has linked the compare-and-set in {@link #end}. A race only repeats that. */
-    private static boolean linked;
+    private static final AtomicIntegerFieldUpdater<Parker> OUTCOME =
+            AtomicIntegerFieldUpdater.newUpdater(Parker.class, "outcome");
 
     private volatile int outcome;
     private @Nullable Waiter waiter;
@@ -79,11 +76,10 @@ public abstract class Parker extends Work {
     public final Waiter arm() {
         Waiter own = waiter;
         if (own == null) {
-            link();
             own = new Waiter(this);
             waiter = own;
         }
-        OUTCOME.set(this, WAITING); // Published by the release of the queue's lock.
+        OUTCOME.lazySet(this, WAITING); // Published by the release of the queue's lock.
         return own;
     }
 
@@ -91,7 +87,6 @@ public abstract class Parker extends Work {
     public final Waiter[] arm(int count) {
         Waiter[] all = waiters;
         if (all == null || all.length < count) {
-            link();
             int kept = all == null ? 0 : all.length;
             all = all == null ? new Waiter[count] : Arrays.copyOf(all, count);
             for (int i = kept; i < count; i++) {
@@ -100,16 +95,8 @@ public abstract class Parker extends Work {
             }
             waiters = count <= MAX_KEPT_WAITERS ? all : null;
         }
-        OUTCOME.set(this, WAITING); // Published by the release of the first queue's lock.
+        OUTCOME.lazySet(this, WAITING); // Published by the release of the first queue's lock.
         return all;
-    }
-
-    /** Linking takes stack and memory, so it must not be left to the first claim, which holds a lock. */
-    private void link() {
-        if (!linked) {
-            end(ABANDONED); // Fails, since no wait has begun.
-            linked = true;
-        }
     }
 
     /** Ends the wait from the waiting thread, unless a waker has. */
@@ -192,7 +179,7 @@ public abstract class Parker extends Work {
         M.checkpoint();
         if (nanos > 0) {
             Parker parker = current();
-            OUTCOME.set(parker, WAITING); // Nobody else can see this wait.
+            OUTCOME.lazySet(parker, WAITING); // Nobody else can see this wait.
             if (parker.await(WaitReason.SLEEP, Clock.after(parker.nanoTime(), nanos)) == INTERRUPTED) {
                 throw interrupted(WaitReason.SLEEP);
             }

@@ -49,7 +49,8 @@ public final class Registry extends SpinLock {
             used = index + 1;
             strand.chunk = this;
             strand.slot = (byte) index;
-            SLOT.setRelease(slots, index, strand); // Pairs with the acquire in forEach.
+            VarHandle.releaseFence(); // Pairs with the acquire in forEach.
+            slots[index] = strand;
             return true;
         }
     }
@@ -82,7 +83,7 @@ public final class Registry extends SpinLock {
 
     static void remove(Strand strand) {
         if (strand.chunk != null) {
-            SLOT.setRelease(strand.chunk.slots, strand.slot, (Object) null); // No reader depends on seeing it soon.
+            strand.chunk.slots[strand.slot] = null; // No reader depends on seeing it soon.
             strand.chunk = null;
         }
     }

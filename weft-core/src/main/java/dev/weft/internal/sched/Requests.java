@@ -2,6 +2,7 @@ package dev.weft.internal.sched;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * What has been asked of one M, as bits. Anyone posts; the M takes.
@@ -36,13 +37,18 @@ public final class Requests {
     static final int GIVE_WAY = YIELD | CUT | DETACHED | STEP_BACK | DIRECTED;
 
     private static final int FLAGGED = 1 << 7;
-    private static final VarHandle BITS = Fields.handle(MethodHandles.lookup(), "bits", int.class);
-    private static final VarHandle RAISED = Fields.staticHandle(MethodHandles.lookup(), "raised", int.class);
+    private static final AtomicIntegerFieldUpdater<Requests> BITS =
+            AtomicIntegerFieldUpdater.newUpdater(Requests.class, "bits");
+    private static final VarHandle RAISED = findRaised();
 
     /** Non-zero while some woven code may have to give way. Volatile, or the JIT would hoist it out of loops. */
     public static volatile int raised;
 
     private volatile int bits;
+
+    static {
+        raise(0); // Links the call while there is memory to do it with.
+    }
 
     Requests() {}
 
@@ -64,14 +70,14 @@ public final class Requests {
 
     void post(int mask) {
         if ((bits & mask) != mask) {
-            int _ = (int) BITS.getAndBitwiseOr(this, mask);
+            change(0, mask);
         }
     }
 
     /** Posts so that woven code notices too. */
     void postLoudly(int mask) {
         raise(1);
-        if (((int) BITS.getAndBitwiseOr(this, mask | FLAGGED) & FLAGGED) != 0) {
+        if ((change(0, mask | FLAGGED) & FLAGGED) != 0) {
             raise(-1);
         }
     }
@@ -90,11 +96,28 @@ public final class Requests {
 
     /** Clears the requests in {@code mask}, and returns all that there were. */
     int take(int mask) {
-        int taken = (int) BITS.getAndBitwiseAnd(this, ~(mask | FLAGGED));
+        int taken = change(mask | FLAGGED, 0);
         if ((taken & FLAGGED) != 0) {
             raise(-1);
         }
         return taken;
+    }
+
+    /** Returns the bits as they were. */
+    private int change(int clear, int set) {
+        int seen;
+        do {
+            seen = bits;
+        } while (!BITS.compareAndSet(this, seen, (seen & ~clear) | set));
+        return seen;
+    }
+
+    private static VarHandle findRaised() {
+        try {
+            return MethodHandles.lookup().findStaticVarHandle(Requests.class, "raised", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("No field raised", e);
+        }
     }
 
     private static void raise(int change) {

@@ -2,8 +2,7 @@ package dev.weft.internal.sched;
 
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
  * A bounded, lock-free ring with one owner, who adds at the tail and takes from either end, and thieves, who take the
@@ -20,7 +19,8 @@ import java.lang.invoke.VarHandle;
  * the sleep protocol of {@link IdlePool} relies on.
  */
 final class RunQueue {
-    private static final VarHandle STATE = Fields.handle(MethodHandles.lookup(), "state", long.class);
+    private static final AtomicLongFieldUpdater<RunQueue> STATE =
+            AtomicLongFieldUpdater.newUpdater(RunQueue.class, "state");
     private static final long ONE_TAIL = 1L << 48;
 
     private final @Nullable Work[] slots;
@@ -61,7 +61,7 @@ final class RunQueue {
             return false;
         }
         slots[tail(seen) & (slots.length - 1)] = work;
-        long _ = (long) STATE.getAndAdd(this, ONE_TAIL); // Publishes the slot to a thief's compare-and-set.
+        STATE.getAndAdd(this, ONE_TAIL); // Publishes the slot to a thief's compare-and-set.
         return true;
     }
 
@@ -72,7 +72,7 @@ final class RunQueue {
             slots[(tail + (reversed ? to - 1 - i : i - from)) & (slots.length - 1)] = batch[i];
             batch[i] = null;
         }
-        long _ = (long) STATE.getAndAdd(this, (to - from) * ONE_TAIL); // As in push.
+        STATE.getAndAdd(this, (to - from) * ONE_TAIL); // As in push.
     }
 
     /** Owner only. */
@@ -108,7 +108,7 @@ final class RunQueue {
                     slots[low & mask] = slots[high & mask];
                     slots[high & mask] = swapped;
                 }
-                long _ = (long) STATE.getAndAdd(this, hidden * ONE_TAIL); // As in push.
+                STATE.getAndAdd(this, hidden * ONE_TAIL); // As in push.
                 return;
             }
         }

@@ -2,8 +2,7 @@ package dev.weft.internal.sched;
 
 import dev.weft.internal.jdk.Jdk;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * The lock of the runtime's short critical sections: one compare-and-set to take, one store to release.
@@ -16,7 +15,8 @@ import java.lang.invoke.VarHandle;
  * idle pool, which are leaves. No two locks of one rank are ever held together, not even by {@code select}.
  */
 public class SpinLock {
-    private static final VarHandle WORD = Fields.handle(MethodHandles.lookup(), "word", int.class);
+    private static final AtomicIntegerFieldUpdater<SpinLock> WORD =
+            AtomicIntegerFieldUpdater.newUpdater(SpinLock.class, "word");
     private static final int SPINS_BEFORE_YIELD = 12;
 
     /** Whether another core can make progress while this one spins. */
@@ -36,7 +36,7 @@ public class SpinLock {
 
     /** Releases the lock. */
     public final void release() {
-        WORD.setRelease(this, (int) WORD.get(this) + 1); // Pairs with the next holder's compare-and-set.
+        WORD.lazySet(this, word + 1); // Pairs with the next holder's compare-and-set.
     }
 
     /** A number that is odd while the lock is held and differs after it has been. */

@@ -44,7 +44,7 @@ public final class Strand extends Parker implements Runnable, Executor {
     short blockingCalls;
 
     boolean blocksForLong;
-    @Nullable M lockedTo;
+    volatile @Nullable M lockedTo;
     Registry.@Nullable Chunk chunk;
     byte slot;
 
@@ -149,14 +149,14 @@ public final class Strand extends Parker implements Runnable, Executor {
     }
 
     private @Nullable G runToEnd(G goroutine) {
-        if (pooled) {
-            goroutine.moveInto(thread);
-        }
-        if (engine.closing) {
-            thread.interrupt();
-        }
         Throwable failure = null;
         try {
+            if (pooled) {
+                goroutine.moveInto(thread);
+            }
+            if (engine.closing) {
+                thread.interrupt();
+            }
             goroutine.run();
         } catch (Throwable t) {
             failure = t;

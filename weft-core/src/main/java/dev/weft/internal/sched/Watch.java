@@ -30,7 +30,7 @@ final class Watch {
     private static final int BRISK = 32;
     private static final int LONG_BACKLOG = 4096;
 
-    private enum Demand {
+    enum Demand {
         NONE,
         QUEUED,
         GLOBAL,
