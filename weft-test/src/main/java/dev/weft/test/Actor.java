@@ -25,6 +25,9 @@ final class Actor extends Contender {
     /** Whether it has been interrupted because the schedule failed. */
     boolean dismissed;
 
+    /** Its monitors, if they have been looked up since it last ran. */
+    @Nullable MonitorUse monitors;
+
     Actor(G goroutine) {
         this.goroutine = goroutine;
     }

@@ -1,6 +1,5 @@
 package dev.weft.test;
 
-import dev.weft.internal.sched.Controls;
 import dev.weft.internal.sched.G;
 import dev.weft.internal.sched.Strand;
 import dev.weft.internal.sched.Work;
@@ -60,14 +59,31 @@ final class Cast {
 
     /** If not, the monitor at which the actor waits is held outside the simulation. */
     boolean anotherHoldsMonitor(Actor waiting) {
-        if (lastMonitorHolder != null && holdsMonitor(lastMonitorHolder, waiting)) {
+        if (lastMonitorHolder != null && mayBlock(lastMonitorHolder, waiting)) {
             return true;
         }
-        lastMonitorHolder = all().stream().filter(actor -> holdsMonitor(actor, waiting)).findFirst().orElse(null);
+        lastMonitorHolder = all().stream().filter(actor -> mayBlock(actor, waiting)).findFirst().orElse(null);
         return lastMonitorHolder != null;
     }
 
-    private static boolean holdsMonitor(Actor actor, Actor except) {
-        return actor != except && actor.strand != null && Controls.holdsMonitor(actor.strand);
+    /** Whether the actor is known to have no chance at its monitor, which saves a try and a new look at its stack. */
+    boolean isShutOut(Actor waiting) {
+        MonitorUse wanted = waiting.monitors;
+        Actor holder = wanted != null && anotherHoldsMonitor(waiting) ? lastMonitorHolder : null;
+        return wanted != null && holder != null && holder.monitors != null && holder.monitors.blocks(wanted);
+    }
+
+    private static boolean mayBlock(Actor actor, Actor waiting) {
+        return actor != waiting
+                && actor.strand != null
+                && waiting.strand != null
+                && monitors(actor, actor.strand).mayBlock(monitors(waiting, waiting.strand));
+    }
+
+    private static MonitorUse monitors(Actor actor, Strand strand) {
+        if (actor.monitors == null) {
+            actor.monitors = new MonitorUse(strand);
+        }
+        return actor.monitors;
     }
 }

@@ -181,9 +181,13 @@ final class Schedule {
             }
             Contender chosen = strategy.take();
             if (chosen instanceof Actor actor) {
-                return start(actor);
-            }
-            if (chosen instanceof Contender.DueTimer timer) {
+                if (!monitorWaiters.isAtMonitor(actor) || !cast.isShutOut(actor)) {
+                    return start(actor);
+                }
+                actor.queued = false;
+                monitorWaiters.remove(actor);
+                monitorWaiters.add(actor);
+            } else if (chosen instanceof Contender.DueTimer timer) {
                 count();
                 steps.fired();
                 timer.firing.run();
@@ -216,6 +220,7 @@ final class Schedule {
 
     /** Notes why the goroutine left the M. Returns true if it must run again at once, as if it had not. */
     private boolean stopped(Actor actor, Strand strand) {
+        actor.monitors = null;
         if (Controls.isAtMonitor(strand)) {
             return blocked(actor, strand);
         }
@@ -247,12 +252,12 @@ final class Schedule {
 
     /** A monitor that is held outside, as that of {@code System.out} can be, must not change the schedule. */
     private boolean blocked(Actor actor, Strand strand) {
+        if (fault.get() == null && !cast.anotherHoldsMonitor(actor)) {
+            LockSupport.parkNanos(FOREIGN_MONITOR_NAP);
+            Controls.retryMonitor(strand);
+            return true;
+        }
         if (!retrying) {
-            if (fault.get() == null && !cast.anotherHoldsMonitor(actor)) {
-                LockSupport.parkNanos(FOREIGN_MONITOR_NAP);
-                Controls.retryMonitor(strand);
-                return true;
-            }
             monitorWaiters.moved();
             steps.waited(actor, WaitReason.NONE);
         }

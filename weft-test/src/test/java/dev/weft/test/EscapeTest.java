@@ -22,6 +22,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 
 class EscapeTest {
     @Test
@@ -146,6 +147,67 @@ class EscapeTest {
             assertThat(visits(shared)).isEqualTo(undisturbed);
         } finally {
             over.set(true);
+            rival.join();
+        }
+    }
+
+    @Test
+    void aMonitorHeldOutsideIsWaitedForWhileAnotherIsHeldInside() throws Exception {
+        whileHeldOutside((shared, release) -> {
+            var own = new Object();
+            Chan<Integer> done = chan();
+            go(() -> {
+                synchronized (own) {
+                    done.recv();
+                }
+            });
+            Simulation.awaitIdle();
+            release.run();
+            synchronized (shared) {
+                done.send(1);
+            }
+        });
+    }
+
+    @Test
+    void aMonitorHeldOutsideIsWaitedForJustAfterOneHeldInside() throws Exception {
+        whileHeldOutside((shared, release) -> {
+            var own = new Object();
+            var group = new WaitGroup();
+            synchronized (own) {
+                group.go(() -> {
+                    synchronized (own) {
+                        release.run();
+                        synchronized (shared) {
+                            assertThat(elapsed()).isZero();
+                        }
+                    }
+                });
+                Simulation.awaitIdle();
+            }
+            group.await();
+        });
+    }
+
+    /** Runs the task while a thread holds a monitor, which it leaves a good while after the task says so. */
+    private static void whileHeldOutside(BiConsumer<Object, Runnable> task) throws InterruptedException {
+        var shared = new Object();
+        var held = new CountDownLatch(1);
+        var released = new CountDownLatch(1);
+        var rival =
+                Thread.ofPlatform()
+                        .start(() -> {
+                            synchronized (shared) {
+                                held.countDown();
+                                assertThatNoException().isThrownBy(released::await);
+                                sleep(Duration.ofMillis(200));
+                            }
+                        });
+        held.await();
+        try {
+            Simulation.run(1, () -> task.accept(shared, released::countDown));
+        } finally {
+            released.countDown();
             rival.join();
         }
     }

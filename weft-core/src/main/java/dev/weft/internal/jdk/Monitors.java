@@ -1,8 +1,13 @@
 package dev.weft.internal.jdk;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Virtual threads at {@code synchronized}. The JDK wakes these from a thread of its own, at a moment of its own, so a
@@ -13,7 +18,10 @@ public final class Monitors {
     private static final int BLOCKED;
     private static final int UNBLOCKED;
     private static final Method SNAPSHOT;
-    private static final Method OWNS_MONITORS;
+    private static final Field LOCKS;
+    private static final Method LOCK_OBJECT;
+    private static final Field BLOCKER;
+    private static final Method BLOCKER_OBJECT;
 
     static {
         try {
@@ -26,7 +34,12 @@ public final class Monitors {
                     .invoke(Thread.class.getModule(), "jdk.internal.vm", Monitors.class.getModule());
             Class<?> snapshot = Class.forName("jdk.internal.vm.ThreadSnapshot");
             SNAPSHOT = method(snapshot, "of", Thread.class);
-            OWNS_MONITORS = method(snapshot, "ownsMonitors");
+            LOCKS = snapshot.getDeclaredField("locks");
+            LOCK_OBJECT = method(LOCKS.getType().componentType(), "lockObject");
+            BLOCKER = snapshot.getDeclaredField("blocker");
+            BLOCKER_OBJECT = method(BLOCKER.getType(), "obj");
+            LOCKS.setAccessible(true);
+            BLOCKER.setAccessible(true);
         } catch (ReflectiveOperationException e) {
             throw unsupported(e);
         }
@@ -45,11 +58,24 @@ public final class Monitors {
         boolean _ = STATE.compareAndSet(thread, BLOCKED, UNBLOCKED);
     }
 
-    /** Whether any frame of the thread has entered a monitor. */
-    public static boolean holdsAny(Thread thread) {
+    /**
+     * Adds to {@code entered} the objects whose monitors the thread's frames have entered, and returns the one that it
+     * is blocked at or waits on, if the JVM says.
+     */
+    public static @Nullable Object inspect(Thread thread, Collection<Object> entered) {
         try {
             Object snapshot = SNAPSHOT.invoke(null, thread);
-            return snapshot != null && (boolean) OWNS_MONITORS.invoke(snapshot);
+            if (snapshot == null) {
+                return null;
+            }
+            for (Object lock : (Object[]) LOCKS.get(snapshot)) {
+                Object object = LOCK_OBJECT.invoke(lock);
+                if (object != null) { // Otherwise the JIT has found that no other thread can see it.
+                    entered.add(object);
+                }
+            }
+            Object blocker = BLOCKER.get(snapshot);
+            return blocker == null || LockSupport.getBlocker(thread) != null ? null : BLOCKER_OBJECT.invoke(blocker);
         } catch (ReflectiveOperationException e) {
             throw unsupported(e);
         }

@@ -5,6 +5,8 @@ import dev.weft.internal.jdk.Monitors;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.Collection;
+
 /**
  * What a {@link Director} can do to its scheduler.
  *
@@ -80,9 +82,9 @@ public final class Controls {
         Monitors.unblock(strand.thread);
     }
 
-    /** Whether the strand is inside any {@code synchronized} block. */
-    public static boolean holdsMonitor(Strand strand) {
-        return Monitors.holdsAny(strand.thread);
+    /** Collects the monitors that the strand has entered, and returns the one that it waits for, if that is known. */
+    public static @Nullable Object inspectMonitors(Strand strand, Collection<Object> entered) {
+        return Monitors.inspect(strand.thread, entered);
     }
 
     /** Leaves this turn of a thread that is no goroutine to the JDK's scheduler. */
