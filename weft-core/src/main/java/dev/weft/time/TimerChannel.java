@@ -34,7 +34,10 @@ abstract class TimerChannel extends Receiving<Instant> {
     private boolean running;
     private @Nullable Timer timer;
 
-    TimerChannel(@Nullable Task task) {
+    /** The {@link Engine#moment} at which the clock last showed the tick to be still ahead. A hint: races only cost time. */
+private int earlyAt;
+
+TimerChannel(@Nullable Task task) {
         this.task = task;
     }
 
@@ -49,6 +52,7 @@ abstract class TimerChannel extends Receiving<Instant> {
                 throw new IllegalStateException("The timer is closed");
             }
             period = newPeriod;
+earlyAt = delay > 0 ? engine.moment() : 0;
             return change(due, true, goroutine);
         } finally {
             release();
@@ -140,12 +144,23 @@ abstract class TimerChannel extends Receiving<Instant> {
 
     @Override
     public final boolean looksReady() {
-        return closed || (isDue() && first() == null && unstarted == null);
-    }
+        return closed || (isDue() && first() == null && unstarted == null); }
+
+/** Reading the clock costs more than the rest of a select, so a busy loop does it once a moment. */
+@Override
+public final boolean looksReadyAtAGlance() {
+ int moment = engine.moment();
+ if (moment != 0 && moment == earlyAt) { return closed; }
+ boolean ready = looksReady();
+ earlyAt = ready ? 0 : moment;
+ return ready;
+}
 
     private boolean isDue() {
         long due = deadline;
-        return due != Clock.NEVER && due <= engine.nanoTime();
+        if (due == Clock.NEVER || due > engine.nanoTime()) { return false; }
+ earlyAt = 0;
+ return true;
     }
 
     @Override

@@ -80,7 +80,7 @@ public final class Selection {
             for (int i = base, end = Math.min(cases.length, base + Long.SIZE); i < end; i++) {
                 Selectable operation = operation(cases[i]);
                 if (operation != null) {
-                    mask |= (operation.looksReady() ? 1L : 0L) << i;
+                    mask |= (operation.looksReadyAtAGlance() ? 1L : 0L) << i;
                 } else if (cases[i] == Marker.OTHERWISE) {
                     if (otherwise != NONE) {
                         throw new IllegalArgumentException("cases must not hold otherwise() twice");

@@ -165,7 +165,13 @@ public final class Engine {
         return director == null ? Clock.nanoTime() : director.nanoTime();
     }
 
-    /** This scheduler's wall clock. */
+    /** A number that changes with each tick of the monitor and each turn on the caller's M; zero if it might not. */
+public int moment() {
+ M m = currentM();
+ return m == null || m.p == null || director != null ? 0 : (monitor.coarseMillis << 16) + m.dispatches;
+}
+
+/** This scheduler's wall clock. */
     public Instant now() {
         return director == null ? Instant.now() : director.now();
     }

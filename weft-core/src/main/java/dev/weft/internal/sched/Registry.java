@@ -82,8 +82,8 @@ public final class Registry extends SpinLock {
     }
 
     static void remove(Strand strand) {
-        if (strand.chunk != null) {
-            strand.chunk.slots[strand.slot] = null; // No reader depends on seeing it soon.
+        Chunk chunk = strand.chunk; // A simulation that closes may be here too.
+if (chunk != null) { chunk.slots[strand.slot] = null; // No reader depends on seeing it soon.
             strand.chunk = null;
         }
     }
