@@ -44,7 +44,10 @@
 
     <!-- A module that is published sets this to false, and gets sources and Javadoc jars. -->
     <weft.unpublished>true</weft.unpublished>
-    <!-- A module may add options for its test JVM, and for Error Prone. -->
+    <!--
+      A module may add options for its test JVM, and for Error Prone. Tests that are not about the runtime under the
+      JIT end sooner with C1 alone; weft-verify/repeat extends that option to their child JVMs.
+    -->
     <weft.test.jvmOptions/>
     <weft.errorprone.options/>
     <format.skip>false</format.skip>

@@ -15,6 +15,7 @@
 
   <properties>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <weft.test.jvmOptions>-XX:TieredStopAtLevel=1</weft.test.jvmOptions>
   </properties>
 
   <dependencies>

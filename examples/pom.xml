@@ -16,6 +16,7 @@
   <properties>
     <!-- Single-file programs have no package. -->
     <weft.errorprone.options>-Xep:DefaultPackage:OFF</weft.errorprone.options>
+    <weft.test.jvmOptions>-XX:TieredStopAtLevel=1</weft.test.jvmOptions>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <weft.test.jvmOptions>-XX:TieredStopAtLevel=1</weft.test.jvmOptions>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
 
   <properties>
     <weft.unpublished>false</weft.unpublished>
+    <weft.test.jvmOptions>-XX:TieredStopAtLevel=1</weft.test.jvmOptions>
   </properties>
 
   <dependencies>

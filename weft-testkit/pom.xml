@@ -22,5 +22,11 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
     </dependency>
+    <!-- weft-verify/repeat runs each module's tests with this. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

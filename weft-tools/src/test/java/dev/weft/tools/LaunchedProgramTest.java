@@ -58,6 +58,7 @@ class LaunchedProgramTest {
     private Child.Result run(String program) throws Exception {
         return Checkout.shared()
                 .weft("run", Files.writeString(directory.resolve("Program.java"), program))
+                .env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=4") // Whatever this JDK's default, C2 gets the loop.
                 .run()
                 .assertSuccess();
     }
