@@ -49,7 +49,10 @@ public final class Jdk {
             // Links these calls now, since in a wake-up there may be no stack or memory to do it with.
             yieldCarrier();
             Thread never = newThread(null, "", false, Thread.currentThread());
-            var _ = unpark(never) | makeRunnable(never) | hasYielded(never) | executorOf(never) == null;
+            var _ = unpark(never);
+            var _ = makeRunnable(never);
+            var _ = hasYielded(never);
+            var _ = executorOf(never);
         }
     }
 
