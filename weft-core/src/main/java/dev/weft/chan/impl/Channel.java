@@ -83,7 +83,10 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
 
     boolean looksSendable() {
         int version = version();
-        return hasRoom() || (outwait(version) && hasRoom());
+        if ((version & 1) != 0 && !hasRoom()) {
+            outwait(version);
+        }
+        return hasRoom();
     }
 
     private boolean hasRoom() {
@@ -158,11 +161,15 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     @Override
     public boolean looksReady() {
         int version = version();
-        return hasValue() || (outwait(version) && hasValue());
+        if ((version & 1) != 0 && !hasValue()) {
+            outwait(version);
+        }
+        return hasValue();
     }
 
+    /** Has no branch on the count, which a select over busy channels would mispredict. */
     private boolean hasValue() {
-        return count > 0 || senders > 0 || closed;
+        return closed || count + senders > 0;
     }
 
     @Override

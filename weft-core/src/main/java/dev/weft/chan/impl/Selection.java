@@ -78,9 +78,8 @@ public final class Selection {
         for (int base = 0; base < cases.length; base += Long.SIZE) {
             long mask = 0;
             for (int i = base, end = Math.min(cases.length, base + Long.SIZE); i < end; i++) {
-                Selectable operation = operation(cases[i]);
-                if (operation != null) {
-                    mask |= (operation.looksReadyAtAGlance() ? 1L : 0L) << i;
+                if (!(cases[i] instanceof Marker)) {
+                    mask |= (glance(cases[i]) ? 1L : 0L) << i;
                 } else if (cases[i] == Marker.OTHERWISE) {
                     if (otherwise != NONE) {
                         throw new IllegalArgumentException("cases must not hold otherwise() twice");
@@ -97,6 +96,18 @@ public final class Selection {
             }
         }
         return chosen != NONE ? chosen : otherwise;
+    }
+
+    /** Names the commonest classes, since a call through the interface to one of many costs more than the look. */
+    @SuppressWarnings("NullAway") // Only a marker has no operation.
+    private static boolean glance(Case<?> each) {
+        if (each instanceof Channel<?> channel) {
+            return channel.looksReady();
+        }
+        if (each instanceof Sending sending) {
+            return sending.looksReady();
+        }
+        return each instanceof Signal signal ? signal.looksReady() : operation(each).looksReadyAtAGlance();
     }
 
     private static boolean isQuiet(Case<?>[] cases) {

@@ -27,6 +27,10 @@ final class Handles {
     MethodHandle newContainer;
     MethodHandle registerContainer;
     MethodHandle stackProbe;
+    MethodHandle readInt;
+    VarHandle stack;
+    VarHandle chunk;
+    VarHandle chunkWords;
     VarHandle state;
     VarHandle continuation;
     VarHandle executor;
@@ -57,6 +61,7 @@ final class Handles {
             findVirtualThread(virtual);
             findThread(lang);
             findContainers(lang, virtual, self);
+            findStacks(virtual);
             stackProbe = Generated.stackProbe();
         } catch (VirtualMachineError e) {
             throw e;
@@ -123,6 +128,21 @@ final class Handles {
         if (!(boolean) vmClass("ContinuationSupport").getMethod("isSupported").invoke(null)) {
             throw new UnsupportedOperationException("the VM has no continuations");
         }
+    }
+
+    private void findStacks(Class<?> virtual) throws ReflectiveOperationException {
+        Class<?> continuations = vmClass("Continuation");
+        Class<?> chunks = vmClass("StackChunk");
+        Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+        open(chunks);
+        open(unsafe);
+        Lookup own = MethodHandles.lookup();
+        stack = MethodHandles.privateLookupIn(virtual, own).findVarHandle(virtual, "cont", continuations);
+        chunk = MethodHandles.privateLookupIn(continuations, own).findVarHandle(continuations, "tail", chunks);
+        chunkWords = MethodHandles.privateLookupIn(chunks, own).findVarHandle(chunks, "size", int.class);
+        readInt =
+                own.findVirtual(unsafe, "getInt", methodType(int.class, Object.class, long.class))
+                        .bindTo(unsafe.getMethod("getUnsafe").invoke(null));
     }
 
     /** Opens the package of a class of the JDK to Weft. */

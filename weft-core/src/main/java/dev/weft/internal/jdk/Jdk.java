@@ -27,6 +27,10 @@ public final class Jdk {
     private static final MethodHandle UNPIN = HANDLES.unpin;
     private static final MethodHandle INHERIT = HANDLES.inherit;
     private static final MethodHandle STACK_PROBE = HANDLES.stackProbe;
+    private static final MethodHandle READ_INT = HANDLES.readInt;
+    private static final VarHandle STACK = HANDLES.stack;
+    private static final VarHandle CHUNK = HANDLES.chunk;
+    private static final VarHandle CHUNK_WORDS = HANDLES.chunkWords;
     private static final VarHandle STATE = HANDLES.state;
     private static final VarHandle CONTINUATION = HANDLES.continuation;
     private static final VarHandle EXECUTOR = HANDLES.executor;
@@ -133,6 +137,22 @@ public final class Jdk {
 
     private static boolean unpark(Thread thread) {
         return STATE.compareAndSet(thread, PARKED, UNPARKED);
+    }
+
+    /** Loads what resuming the thread will read. The result means nothing, but must be kept for the loads to happen. */
+    public static int warm(Thread thread) {
+        int sum = (int) STATE.get(thread);
+        Object chunk = CHUNK.get(STACK.get(thread));
+        if (chunk != null) {
+            try {
+                for (int at = Math.min(8 * (int) CHUNK_WORDS.get(chunk), 1024); at > 0; at -= 64) {
+                    sum += (int) READ_INT.invokeExact(chunk, (long) at);
+                }
+            } catch (Throwable t) {
+                throw unchecked(t);
+            }
+        }
+        return sum;
     }
 
     /** The executor of a virtual thread; null for a platform thread. */

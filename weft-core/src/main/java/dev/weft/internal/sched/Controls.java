@@ -58,7 +58,8 @@ public final class Controls {
     /** Takes out a timer that is due at {@code now}, and returns what fires it. */
     public @Nullable Runnable takeDue(long now) {
         TimerHeap heap = engine.pool.procs()[0].timers;
-        Timer timer = heap.earliest() <= now ? heap.takeDue(now) : null;
+        @Nullable Timer[] due = new Timer[1];
+        Timer timer = heap.earliest() <= now && heap.takeDue(now, due) > 0 ? due[0] : null;
         return timer == null ? null : timer::fire;
     }
 

@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import dev.weft.internal.jdk.Jdk;
+
 import org.jspecify.annotations.Nullable;
 
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -25,6 +27,7 @@ final class LocalQueues {
 
     private static final AtomicReferenceFieldUpdater<LocalQueues, @Nullable Work> RUN_NEXT =
             AtomicReferenceFieldUpdater.newUpdater(LocalQueues.class, Work.class, "runNext");
+    static final int WARM_BATCH = 16;
     private static final int FRESH_RUN = 32;
     private static final int SHORT_QUEUE = 8;
 
@@ -40,6 +43,7 @@ final class LocalQueues {
     // Owner only.
     private final @Nullable Work[] batch;
     private int born;
+    private int warmed;
     private int freshRun;
     private int readyRound;
 
@@ -131,6 +135,23 @@ final class LocalQueues {
             readyRound = ready.size();
         }
         return work;
+    }
+
+    /**
+     * Owner only: loads the threads and stacks of the goroutines that resume next. Each is a chain of cache misses, and
+     * the chains overlap only if they are walked together.
+     */
+    void warm() {
+        RunQueue ring = urgent.isEmpty() ? ready : urgent;
+        if (ring.size() >= WARM_BATCH / 2) {
+            int sum = 0;
+            for (int i = 0; i < WARM_BATCH; i++) {
+                if (ring.peek(i) instanceof Strand strand) {
+                    sum += Jdk.warm(strand.thread);
+                }
+            }
+            warmed = sum;
+        }
     }
 
     /** Owner only: takes away the run-next goroutine's head start. */

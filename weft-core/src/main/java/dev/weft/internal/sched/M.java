@@ -46,6 +46,7 @@ public final class M extends Thread {
     boolean tainted;
 
     Registry.@Nullable Chunk chunk;
+    volatile @Nullable Spacer spacer;
 
     /** What the {@link Tracer} keeps for this M. */
     public @Nullable Object traceLog;
@@ -103,6 +104,12 @@ public final class M extends Thread {
         }
         Director director = m.engine.director;
         return director == null ? m.nextInt(bound) : director.choose(bound);
+    }
+
+    /** Whether the thread and its spacer are both gone. */
+    boolean hasEnded() {
+        Spacer own = spacer;
+        return !isAlive() && (own == null || !own.isAlive());
     }
 
     /** The number of the P that this M holds, or -1. */
@@ -281,6 +288,7 @@ public final class M extends Thread {
             current = work;
             continuation = ((Guest) work).continuation;
         }
+
         begin(work);
         try {
             continuation.run();

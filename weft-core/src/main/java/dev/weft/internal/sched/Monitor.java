@@ -33,6 +33,7 @@ final class Monitor extends Thread {
 
     private final Engine engine;
     private final Starvation starvation;
+    private final @Nullable Timer[] dueTimers = new Timer[TIMER_BATCH];
     private volatile boolean dozing;
     private volatile long wakeAt = Clock.NEVER;
 
@@ -108,7 +109,7 @@ final class Monitor extends Thread {
             return isQuiet() ? Clock.NEVER : now + TICK;
         }
         if (engine.urgent.size() < TIMER_BATCH) {
-            engine.timers.fireOverdue(now, TIMER_BATCH);
+            engine.timers.fireOverdue(now, dueTimers);
         }
         engine.network.tick(now);
 

@@ -39,6 +39,7 @@ final class Preload {
         StackOverflowError.class,
         Strand.class,
         ThreadLocalRandom.class,
+        Timer.class,
         Tracer.class,
         Watch.Demand.class
     };

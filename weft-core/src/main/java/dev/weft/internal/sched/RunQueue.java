@@ -136,6 +136,11 @@ final class RunQueue {
         return 0;
     }
 
+    /** What is probably this many places behind the oldest entry. */
+    @Nullable Work peek(int offset) {
+        return slots[(head(state) + offset) & (slots.length - 1)];
+    }
+
     /** Any thread: the slots as they are, read without synchronisation, for dumps. */
     @Nullable Work[] snapshot() {
         return slots.clone();

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A thief takes only work that has waited for a few microseconds. Goroutines that hand each other work in quick
  * succession then stay on one warm core, while work behind a busy goroutine still moves. An M that finds only such
- * restless queues naps and looks again, and while it does, pushes wake nobody.
+ * restless queues naps and looks again, and while it does, pushes wake nobody. It also naps after a run of steals that
+ * were over too soon to pay, and tries one more after each nap.
  *
  * <p>Invariant: only the M's own stack runs this, apart from {@link #refill}. {@link IdlePool} has the sleep protocol.
  */
@@ -23,11 +24,20 @@ final class Search {
     private static final long MAX_NAP = 400_000;
     private static final int LONG_BACKLOG = 64;
 
+    /** Stolen work that keeps the thief busy for less than this costs more in cache misses than it saves. */
+    private static final long WORTHWHILE = 15_000;
+
+    private static final int POOR_STEALS_ALLOWED = 3;
+
     private final M m;
     private final Engine engine;
     private final IdlePool pool;
     private final LocalQueues queues;
+
     private long nap;
+    private long stealPaysAt;
+    private int poorSteals;
+    private boolean abstaining;
     private boolean wokeForTimer;
     private boolean sawRestlessQueue;
 
@@ -42,11 +52,12 @@ final class Search {
     @Nullable Work find() {
         long spin = engine.network.isUnattended() || wokeForTimer ? SHORT_SPIN : SPIN;
         wokeForTimer = false;
+        judgeLastSteal();
         while (true) {
             long stepBack = m.crowding.takeNap();
             sawRestlessQueue = false;
             if (stepBack == 0 && (m.p != null || pool.rejoin(m))) {
-                Work work = look(SpinLock.MULTICORE && engine.director == null ? spin : 0);
+                Work work = look(SpinLock.MULTICORE && engine.director == null && !abstaining ? spin : 0);
                 if (work != null) {
                     nap = 0;
                     pool.foundWork(m);
@@ -54,12 +65,29 @@ final class Search {
                 }
             }
             queues.spill();
-            nap = sawRestlessQueue ? Math.clamp(2 * nap, MIN_NAP, MAX_NAP) : 0;
+            if (abstaining) {
+                nap = Math.min(MAX_NAP, MIN_NAP << poorSteals - POOR_STEALS_ALLOWED);
+                abstaining = false;
+            } else if (sawRestlessQueue) {
+                nap = Math.clamp(2 * nap, MIN_NAP, MAX_NAP);
+            } else {
+                nap = 0;
+                poorSteals = 0;
+            }
             if (!m.bed.sleep(m, Math.max(nap, stepBack), stepBack > 0)) {
                 return null;
             }
             spin = 0;
             wokeForTimer = m.bed.keeping && engine.timers.earliest() <= Clock.nanoTime() + SPIN;
+        }
+    }
+
+    private void judgeLastSteal() {
+        if (stealPaysAt != 0) {
+            poorSteals =
+                    Clock.nanoTime() < stealPaysAt ? Math.min(poorSteals + 1, 4 * POOR_STEALS_ALLOWED) : poorSteals / 2;
+            stealPaysAt = 0;
+            abstaining = poorSteals > POOR_STEALS_ALLOWED;
         }
     }
 
@@ -89,7 +117,7 @@ final class Search {
             }
             long now = Clock.nanoTime();
             boolean spinning = pool.startSpinning(m);
-            if (engine.timers.fireDue(now, Turns.TIMER_BATCH) || (spinning && steal())) {
+            if (engine.timers.fireDue(now, m.turns.dueTimers) || (spinning && !abstaining && steal())) {
                 continue;
             }
             Work computing = m.turns.takeComputing(0);
@@ -97,6 +125,7 @@ final class Search {
             if (computing != null || !spinning || now >= deadline) {
                 return computing;
             }
+
             pause(now + 1_000);
         }
         return null;
@@ -108,6 +137,7 @@ final class Search {
         for (int i = 0, start = m.nextInt(procs.length); i < procs.length; i++) {
             M victim = procs[(start + i) % procs.length].m;
             if (victim != null && victim != m && stealFrom(victim)) {
+                stealPaysAt = Clock.nanoTime() + WORTHWHILE;
                 m.counters.steals++;
                 Tracer.stole(m, victim);
                 m.pushed();

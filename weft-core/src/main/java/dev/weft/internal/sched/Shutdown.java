@@ -46,7 +46,7 @@ final class Shutdown {
         engine.monitor.wake();
         var carriers = engine.threads.snapshot();
         carriers.removeIf(m -> own != null && m.reserved == own);
-        await(THREAD_PATIENCE, () -> !engine.monitor.isAlive() && carriers.stream().noneMatch(Thread::isAlive));
+        await(THREAD_PATIENCE, () -> !engine.monitor.isAlive() && carriers.stream().allMatch(M::hasEnded));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

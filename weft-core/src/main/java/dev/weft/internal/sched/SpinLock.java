@@ -19,8 +19,10 @@ public class SpinLock {
             AtomicIntegerFieldUpdater.newUpdater(SpinLock.class, "word");
     private static final int SPINS_BEFORE_YIELD = 12;
 
+    static final int CORES = Runtime.getRuntime().availableProcessors();
+
     /** Whether another core can make progress while this one spins. */
-    public static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
+    public static final boolean MULTICORE = CORES > 1;
 
     private volatile int word;
 
@@ -45,17 +47,13 @@ public class SpinLock {
     }
 
     /**
-     * Says whether the lock was held at this {@link #version}, and if so waits until that holder has let go. A release
-     * is no full fence, so the holder's call may have returned while others see the lock held and none of its writes.
+     * Waits until whoever held the lock at this {@link #version} has let go. A release is no full fence, so the
+     * holder's call may have returned while others see the lock held and none of its writes.
      */
-    protected final boolean outwait(int version) {
-        if ((version & 1) == 0) {
-            return false;
-        }
+    protected final void outwait(int version) {
         for (int attempt = 0; word == version; attempt++) {
             pause(attempt);
         }
-        return true;
     }
 
     /** Whether contention here means that goroutines on different Ps are fighting. See {@link Crowding}. */

@@ -270,9 +270,16 @@ public final class Strand extends Parker implements Runnable, Executor {
         if (timer == null) {
             timer =
                     new Timer() {
+                        byte touched;
+
                         @Override
                         protected void fire() {
                             wake(Placement.URGENT);
+                        }
+
+                        @Override
+                        void warm() {
+                            touched = reason;
                         }
                     };
             alarm = timer;

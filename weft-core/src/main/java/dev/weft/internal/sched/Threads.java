@@ -102,6 +102,20 @@ public final class Threads extends SpinLock {
                 failing = true;
                 engine.survive(e);
             }
+            return;
+        }
+        space(m);
+    }
+
+    /** Threads beyond those that can run at once are mostly blocked, and need no {@link Spacer}. */
+    private void space(M m) {
+        int parallel = Math.min(engine.procs(), SpinLock.CORES);
+        if (parallel > 1 && count <= 2 * parallel) {
+            try {
+                m.spacer = new Spacer(m);
+                m.spacer.start();
+            } catch (OutOfMemoryError e) { // The M does as well without, if more slowly.
+            }
         }
     }
 

@@ -2,6 +2,8 @@ package dev.weft.internal.sched;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+
 /**
  * Something to do at a deadline.
  *
@@ -9,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * leaves its heap before it fires, so {@link #fire} can arrive after a cancel and must check that it is still wanted.
  */
 public abstract class Timer {
+    private static final AtomicReferenceFieldUpdater<Timer, @Nullable TimerHeap> HEAP =
+            AtomicReferenceFieldUpdater.newUpdater(Timer.class, TimerHeap.class, "heap");
+
     /** The heap that holds this timer, written under that heap's lock. */
     volatile @Nullable TimerHeap heap;
 
@@ -20,6 +25,13 @@ public abstract class Timer {
      * if it throws {@link OutOfMemoryError}.
      */
     protected abstract void fire();
+
+    /** Loads what {@link #fire} will need, so that the cache misses of a batch of timers overlap. */
+    void warm() {}
+
+    final void setHeap(@Nullable TimerHeap holder) {
+        HEAP.lazySet(this, holder); // Whoever acts on the value takes the lock, or has been woken through a fence.
+    }
 
     /** Whether the timer is scheduled and has not come due. */
     public final boolean isPending() {

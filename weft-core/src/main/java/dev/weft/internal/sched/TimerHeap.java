@@ -63,11 +63,9 @@ final class TimerHeap extends SpinLock {
             int slot = slots[size];
             timers[slot] = timer;
             timer.slot = slot;
-            timer.heap = this;
+            timer.setHeap(this);
             siftUp(size++, deadline, slot);
-            if (deadline < earliest) {
-                earliest = deadline;
-            }
+            noteEarliest();
             return true;
         } finally {
             release();
@@ -77,22 +75,25 @@ final class TimerHeap extends SpinLock {
     void remove(Timer timer) {
         acquire();
         if (timer.heap == this) {
-            removeAt(positions[timer.slot]);
+            removeAt(positions[timer.slot]).setHeap(null);
+            noteEarliest();
         }
         release();
     }
 
-    /** Fires up to {@code limit} timers that are due at {@code now}, earliest first, and returns how many. */
-    int fireDue(long now, int limit) {
-        int fired = 0;
-        while (fired < limit && earliest <= now) {
-            Timer timer = takeDue(now);
-            if (timer != null) {
-                fire(timer);
-                fired++;
-            }
+    /** Fires as many timers that are due at {@code now} as fit in the caller's scratch array, and returns how many. */
+    @SuppressWarnings("NullAway") // The first entries are set.
+    int fireDue(long now, @Nullable Timer[] due) {
+        int count = earliest <= now ? takeDue(now, due) : 0;
+        for (int i = 0; i < count; i++) {
+            due[i].warm();
         }
-        return fired;
+        for (int i = 0; i < count; i++) {
+            Timer timer = due[i];
+            due[i] = null;
+            fire(timer);
+        }
+        return count;
     }
 
     /** The timer has left the heap and must not be lost, so this waits for memory as a shared queue does. */
@@ -107,12 +108,20 @@ final class TimerHeap extends SpinLock {
         }
     }
 
-    /** Removes the earliest timer, if it is due at {@code now}. */
-    @Nullable Timer takeDue(long now) {
+    /** Moves the timers that are due at {@code now} into {@code due}, earliest first, and returns how many. */
+    @SuppressWarnings("NullAway") // The first entries are set.
+    int takeDue(long now, @Nullable Timer[] due) {
         acquire();
-        Timer timer = size > 0 && deadlines[0] <= now ? removeAt(0) : null;
+        int count = 0;
+        while (count < due.length && size > 0 && deadlines[0] <= now) {
+            due[count++] = removeAt(0);
+        }
+        for (int i = 0; i < count; i++) {
+            due[i].setHeap(null);
+        } // Apart, so that the cache misses overlap.
+        noteEarliest();
         release();
-        return timer;
+        return count;
     }
 
     /** Gives back the memory of a burst that is over. */
@@ -142,11 +151,14 @@ final class TimerHeap extends SpinLock {
             }
             slots[last] = slot;
         }
-        if (position == 0) {
-            earliest = last == 0 ? Clock.NEVER : deadlines[0];
-        }
-        timer.heap = null;
         return timer;
+    }
+
+    private void noteEarliest() {
+        long least = size == 0 ? Clock.NEVER : deadlines[0];
+        if (least != earliest) {
+            earliest = least;
+        }
     }
 
     private void siftUp(int position, long deadline, int slot) {

@@ -2,6 +2,8 @@ package dev.weft.internal.sched;
 
 import dev.weft.internal.jdk.Jdk;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Arrays;
 import java.util.stream.Stream;
 
@@ -46,24 +48,24 @@ public final class Timers extends SpinLock {
         return earliest;
     }
 
-    /** Fires up to {@code limit} due timers from each heap, and says whether there were any. */
-    public boolean fireDue(long now, int limit) {
+    /** Fires a batch of due timers from each heap, and says whether there were any. */
+    public boolean fireDue(long now, @Nullable Timer[] scratch) {
         int fired = 0;
         for (TimerHeap heap : heaps) {
-            fired += heap.fireDue(now, limit);
+            fired += heap.fireDue(now, scratch);
         }
         return fired > 0;
     }
 
     /** For the monitor: as {@link #fireDue}, but an M that switches briskly is told to fire its own. */
-    void fireOverdue(long now, int limit) {
+    void fireOverdue(long now, @Nullable Timer[] scratch) {
         for (TimerHeap heap : heaps) {
             P p = heap.owner;
             M m = heap.earliest() <= now ? p.m : null;
             if (m != null && p.watch.isBrisk(m)) {
                 m.requests.post(Requests.LOOK);
             } else {
-                heap.fireDue(now, limit);
+                heap.fireDue(now, scratch);
             }
         }
     }

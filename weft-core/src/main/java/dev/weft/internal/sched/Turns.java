@@ -16,7 +16,7 @@ final class Turns {
     static final long SLICE = 10_000_000;
 
     /** How many timers of one heap an M fires before it runs their goroutines. */
-    static final int TIMER_BATCH = 64;
+    private static final int TIMER_BATCH = 64;
 
     private static final int GLOBAL_PERIOD = 61;
     private static final int EXCUSED_CUTS = 3;
@@ -27,6 +27,9 @@ final class Turns {
     private final M m;
     private final Engine engine;
     private final LocalQueues queues;
+
+    /** Scratch for firing timers. */
+    final @Nullable Timer[] dueTimers = new Timer[TIMER_BATCH];
 
     /** Counts what came from the rings, as opposed to the run-next slot. */
     int served;
@@ -67,7 +70,9 @@ final class Turns {
         if (work != null) {
             return work;
         }
-        served++;
+        if (++served % LocalQueues.WARM_BATCH == 0) {
+            queues.warm();
+        }
         work = queues.urgent.pollOldest();
         if (work != null) {
             return work;
@@ -151,7 +156,7 @@ final class Turns {
         }
         boolean found = queues.refill(queues.urgent, engine.urgent, engine.procs());
         if (p.timers.earliest() != Clock.NEVER) {
-            int fired = p.timers.fireDue(Clock.nanoTime(), TIMER_BATCH);
+            int fired = p.timers.fireDue(Clock.nanoTime(), dueTimers);
             found |= fired > 0;
             if (fired == TIMER_BATCH) { // Starting more goroutines while these run late only makes the crowd larger.
                 untilGlobal = Math.min(untilGlobal, TIMER_BATCH / 8);

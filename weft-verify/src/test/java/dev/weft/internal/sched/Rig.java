@@ -83,7 +83,7 @@ public final class Rig {
     public void advance(long nanos) {
         long now = clock.now + nanos;
         clock.now = now;
-        engine.timers.fireDue(now, 8);
+        engine.timers.fireDue(now, new Timer[8]);
     }
 
     void beforeNextClockReading(Runnable action) {
