@@ -98,8 +98,7 @@ public final class Promise<T extends @Nullable Object> {
      * and does nothing, if the promise was already settled.
      */
     public boolean cancel() {
-        M.checkpoint();
-        return settle(null, Failure.known(new CancellationException("The promise was cancelled")), true);
+        return !isDone() && settle(null, Failure.known(new CancellationException("The promise was cancelled")), true);
     }
 
     /** A stage that completes with this promise, and takes over the duty to read its failure. */

@@ -31,6 +31,7 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     /** Larger buffers grow as they fill, so that a generous capacity costs nothing until it is used. */
     private static final int FIRST_BUFFER = 1024;
 
+    private static final byte CONGESTED = 4;
     private static final Object CLOSED = new Object();
     private static final @Nullable Object[] NO_BUFFER = {};
 
@@ -41,6 +42,10 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     private int senders;
     private int receivers;
     private boolean closed;
+
+    /** Counts down the times that the last waiting receiver was woken, from when a sender last had to wait. */
+    private byte congestion;
+
     private @Nullable Failure failure;
 
     /** An open channel. */
@@ -112,8 +117,13 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
     private boolean offerSlowly(Object value) {
         Parker receiver = closed ? null : claimReceiver(value);
         if (receiver != null) {
+            boolean fills = capacity <= 1 || congestion > 0;
+            if (receivers == 0 && congestion > 0) {
+                congestion--;
+            }
             release();
-            receiver.wake(placement());
+            // A buffer that no one sender fills does so only if the others run first.
+            receiver.wake(fills ? placement() : Placement.LAST);
             return true;
         }
         try {
@@ -137,6 +147,7 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
             waiter.value = value;
             add(waiter);
             senders++;
+            congestion = CONGESTED;
         }
         release();
         return waits;

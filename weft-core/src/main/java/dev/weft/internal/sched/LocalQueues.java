@@ -139,11 +139,14 @@ final class LocalQueues {
 
     /**
      * Owner only: loads the threads and stacks of the goroutines that resume next. Each is a chain of cache misses, and
-     * the chains overlap only if they are walked together.
+     * the chains overlap only if they are walked together. Those that ran within this tick of the monitor are warm
+     * already.
      */
-    void warm() {
+    void warm(int coarseMillis) {
         RunQueue ring = urgent.isEmpty() ? ready : urgent;
-        if (ring.size() >= WARM_BATCH / 2) {
+        if (ring.size() >= WARM_BATCH / 2
+                && ring.peek(0) instanceof Strand oldest
+                && oldest.waitingSince != coarseMillis) {
             int sum = 0;
             for (int i = 0; i < WARM_BATCH; i++) {
                 if (ring.peek(i) instanceof Strand strand) {

@@ -46,7 +46,9 @@ public final class M extends Thread {
     boolean tainted;
 
     Registry.@Nullable Chunk chunk;
-    volatile @Nullable Spacer spacer;
+
+    /** This thread, or the last of its {@link Spacer}s. */
+    volatile Thread lastToEnd = this;
 
     /** What the {@link Tracer} keeps for this M. */
     public @Nullable Object traceLog;
@@ -104,12 +106,6 @@ public final class M extends Thread {
         }
         Director director = m.engine.director;
         return director == null ? m.nextInt(bound) : director.choose(bound);
-    }
-
-    /** Whether the thread and its spacer are both gone. */
-    boolean hasEnded() {
-        Spacer own = spacer;
-        return !isAlive() && (own == null || !own.isAlive());
     }
 
     /** The number of the P that this M holds, or -1. */

@@ -46,7 +46,9 @@ final class Shutdown {
         engine.monitor.wake();
         var carriers = engine.threads.snapshot();
         carriers.removeIf(m -> own != null && m.reserved == own);
-        await(THREAD_PATIENCE, () -> !engine.monitor.isAlive() && carriers.stream().allMatch(M::hasEnded));
+        await(
+                THREAD_PATIENCE,
+                () -> !engine.monitor.isAlive() && carriers.stream().noneMatch(m -> m.lastToEnd.isAlive()));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -1,29 +1,43 @@
 package dev.weft.internal.sched;
 
 /**
- * A thread that only sleeps for as long as an M lives.
+ * A thread that only sleeps for as long as another lives.
  *
- * <p>HotSpot keeps four handles for each OS thread, side by side in order of starting, and writes two of them at every
+ * <p>HotSpot keeps 32 bytes of handles for each OS thread, side by side in order of starting, and writes them at every
  * switch of virtual threads. Two Ms started in a row would share that cache line, which can double the cost of their
- * switches. A thread started in between keeps them apart, but only while it lives: its place is then given out again.
+ * switches. Two threads started in between keep them apart, but only while they live: the place is then given out
+ * again.
  */
 final class Spacer extends Thread {
-    private final M m;
+    private final Thread leader;
 
-    Spacer(M m) {
-        super(null, null, m.getName().concat("-spacer"), 0, false);
+    private Spacer(Thread leader, String name) {
+        super(null, null, name, 0, false);
         setDaemon(true);
         setContextClassLoader(null);
-        this.m = m;
+        this.leader = leader;
+    }
+
+    /** Starts the spacers of an M that has just started, as far as the OS allows. */
+    static void follow(M m) {
+        try {
+            for (int i = 0; i < 2; i++) {
+                var spacer = new Spacer(m.lastToEnd, m.engine.name.concat("-spacer"));
+                spacer.start();
+                m.lastToEnd = spacer;
+            }
+        } catch (OutOfMemoryError e) {
+            // The M is only slower without them.
+        }
     }
 
     @Override
     public void run() {
-        while (m.isAlive()) {
+        while (leader.isAlive()) {
             try {
-                m.join();
+                leader.join();
             } catch (InterruptedException e) {
-                // Nothing but the M's end concerns this thread.
+                // Nothing but the leader's end concerns this thread.
             }
         }
     }

@@ -47,6 +47,7 @@ public final class Strand extends Parker implements Runnable, Executor {
     volatile @Nullable M lockedTo;
     Registry.@Nullable Chunk chunk;
     byte slot;
+    int waitingSince;
 
     private final boolean pooled;
 
@@ -54,7 +55,7 @@ public final class Strand extends Parker implements Runnable, Executor {
     private boolean starting = true;
 
     private byte reason;
-    private int waitingSince;
+
     private boolean alarmSet;
     private @Nullable Timer alarm;
 

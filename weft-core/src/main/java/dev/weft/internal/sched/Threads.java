@@ -15,6 +15,9 @@ import java.util.function.Consumer;
 public final class Threads extends SpinLock {
     private static final long RETRY_DELAY = 50_000_000;
 
+    /** Threads beyond those that can run at once, and these few, are mostly blocked and need no {@link Spacer}. */
+    private static final int SPARES_SPACED = 2;
+
     private final Engine engine;
     private final List<M> living = new ArrayList<>();
     private final Counters ofEnded = new Counters();
@@ -104,18 +107,9 @@ public final class Threads extends SpinLock {
             }
             return;
         }
-        space(m);
-    }
-
-    /** Threads beyond those that can run at once are mostly blocked, and need no {@link Spacer}. */
-    private void space(M m) {
         int parallel = Math.min(engine.procs(), SpinLock.CORES);
-        if (parallel > 1 && count <= 2 * parallel) {
-            try {
-                m.spacer = new Spacer(m);
-                m.spacer.start();
-            } catch (OutOfMemoryError e) { // The M does as well without, if more slowly.
-            }
+        if (parallel > 1 && count <= parallel + SPARES_SPACED) {
+            Spacer.follow(m);
         }
     }
 

@@ -71,7 +71,7 @@ final class Turns {
             return work;
         }
         if (++served % LocalQueues.WARM_BATCH == 0) {
-            queues.warm();
+            queues.warm(engine.monitor.coarseMillis);
         }
         work = queues.urgent.pollOldest();
         if (work != null) {
