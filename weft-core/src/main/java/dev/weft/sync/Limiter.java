@@ -9,7 +9,8 @@ import dev.weft.internal.sched.Waiter;
 
 import org.jspecify.annotations.Nullable;
 
-import java.util.ArrayDeque;
+import java.util.LinkedList;
+import java.util.Queue;
 
 /**
  * The places of a {@link Group} with a limit.
@@ -18,7 +19,9 @@ import java.util.ArrayDeque;
  * passes straight to one of them, to each kind in turn.
  */
 final class Limiter extends WaitQueue {
-    private final ArrayDeque<G> deferred = new ArrayDeque<>();
+    @SuppressWarnings("JdkObsolete") // An ArrayDeque that has no memory to grow forgets all that it holds.
+    private final Queue<G> deferred = new LinkedList<>();
+
     private int free;
     private boolean waitersTurn;
 

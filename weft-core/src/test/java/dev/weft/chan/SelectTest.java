@@ -126,4 +126,41 @@ class SelectTest {
         assertThat(select(neverRead.sending(offered), timer, winner)).isInstanceOf(Third.class);
         return Stream.of(offered, timer, ticker(millis(1))).map(WeakReference<Object>::new).toList();
     }
+
+    @Test
+    void aTickThatCameDueWithinTheTurnBeatsOtherwise() {
+        Rig.run(
+                1,
+                () -> {
+                    for (int round = 0; round < 200; round++) {
+                        var timer = after(Duration.ofNanos(20_000));
+                        Rig.spinFor(20_001);
+                        assertThat(select(timer, otherwise())).isInstanceOf(First.class);
+                    }
+                });
+    }
+
+    @Test
+    void aTickThatIsDueAtOnceHasItsShareBesideAReadyChannel() {
+        Rig.run(
+                1,
+                () -> {
+                    Chan<Integer> ready = chan();
+                    ready.close();
+                    int ticks = 0;
+                    for (int round = 0; round < 2_000; round++) {
+                        ticks += select(after(Duration.ZERO), ready) instanceof First ? 1 : 0;
+                    }
+                    assertThat(ticks).isBetween(800, 1_200);
+                });
+    }
+
+    @Test
+    void aPlatformThreadSeesATickBesideAReadyChannel() {
+        Chan<Integer> ready = chan();
+        ready.close();
+        var timer = after(Duration.ofMillis(20));
+        while (select(ready, timer) instanceof First) {}
+        assertThat(timer.tryRecv()).isNull();
+    }
 }

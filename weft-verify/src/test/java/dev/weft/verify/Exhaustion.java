@@ -31,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Exhaustion {
     private static final Duration BRIEF = Duration.ofMillis(2);
     private static volatile Object[] ballast;
+    private static byte[][] crumbs;
 
     private Exhaustion() {}
 
@@ -45,6 +46,7 @@ final class Exhaustion {
                 case "waitGroup" -> scheduler.run(() -> hears(Exhaustion::dieInWaitGroup));
                 case "group" -> scheduler.run(() -> hears(Exhaustion::dieInGroup));
                 case "go" -> startUntilRefused(scheduler);
+                case "defer" -> scheduler.run(Exhaustion::deferUntilRefused);
                 case "send" -> scheduler.run(Exhaustion::sendUntilRefused);
                 case "timedWait" -> scheduler.run(Exhaustion::waitWithoutMemory);
                 case "tick" -> tickWithoutMemory(scheduler);
@@ -138,6 +140,30 @@ final class Exhaustion {
         int expected = accepted;
         Checks.await(() -> ran.get() >= expected, "every goroutine that was accepted");
         require(ran.get() == expected, "a goroutine that was refused ran");
+    }
+
+    /** Frees a crumb after each refusal, so that there comes to be room for a member but not for a larger queue. */
+    private static void deferUntilRefused() {
+        var owed = new AtomicInteger();
+        Task task = owed::decrementAndGet;
+        try (var group = Group.open(Context.background(), 1)) {
+            group.go(() -> {
+                for (int refused = 0; refused < 20; ) {
+                    try {
+                        group.go(task);
+                        owed.incrementAndGet();
+                        if (owed.get() == 1) {
+                            crumbs = new byte[20][256];
+                            fill();
+                        }
+                    } catch (OutOfMemoryError e) {
+                        crumbs[refused++] = null;
+                    }
+                }
+                ballast = null;
+            });
+        }
+        require(owed.get() == 0, "a member that was accepted did not run, or one that was refused did");
     }
 
     private static void sendUntilRefused() {

@@ -63,6 +63,7 @@ class QuickChecksTest {
                 "waitGroup",
                 "group",
                 "go",
+                "defer",
                 "send",
                 "timedWait",
                 "tick",

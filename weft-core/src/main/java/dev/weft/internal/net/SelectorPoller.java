@@ -15,7 +15,9 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedList;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.function.Consumer;
 
 /**
@@ -30,17 +32,20 @@ import java.util.function.Consumer;
  * <p>No change is slept through: the driver sets {@code asleep} in the same critical section that finds the queue
  * empty. The lock guards those two, {@code closed} and {@code members}, and is taken after an endpoint's.
  */
+@SuppressWarnings("JdkObsolete")
 final class SelectorPoller extends SpinLock implements Poller, Consumer<SelectionKey> {
     private final Engine engine;
     private final Selector selector;
-    private final ArrayDeque<Endpoint> changed = new ArrayDeque<>();
+    // Linked, as is leaving: an ArrayDeque that has no memory to grow forgets all that it holds.
+    private final Queue<Endpoint> changed = new LinkedList<>();
     private volatile int members;
     private volatile boolean asleep;
     private boolean closed;
 
     // Driver only.
-    private final ArrayDeque<Endpoint> ready = new ArrayDeque<>();
-    private final ArrayDeque<Endpoint> leaving = new ArrayDeque<>();
+    private final ArrayDeque<Endpoint> ready = new ArrayDeque<>(); // What this forgets is reported again.
+    private final Queue<Endpoint> leaving = new LinkedList<>();
+    private @Nullable Endpoint unapplied;
     private boolean blocked;
 
     private SelectorPoller(Engine engine) throws IOException {
@@ -99,6 +104,7 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
     @Override
     public void collect(boolean block) {
         try {
+            retry();
             for (Endpoint endpoint = nextChanged(block); endpoint != null; endpoint = nextChanged(block)) {
                 apply(endpoint);
             }
@@ -135,7 +141,7 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
         boolean woke = false;
         for (Endpoint endpoint = ready.poll(); endpoint != null; endpoint = ready.poll()) {
             woke |= endpoint.deliver(blocked);
-            if (endpoint.losesInterest) {
+            if (endpoint.losesInterest && unapplied == null) {
                 endpoint.losesInterest = false;
                 apply(endpoint);
             }
@@ -161,6 +167,9 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
     @Override
     public void close() {
         var all = new ArrayList<>(leaving);
+        if (unapplied != null) {
+            all.add(unapplied);
+        }
         for (SelectionKey key : selector.keys()) {
             all.add((Endpoint) key.attachment());
         }
@@ -178,6 +187,15 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
         leaving.clear();
         for (Endpoint endpoint : all) {
             endpoint.dismiss(this);
+        }
+    }
+
+    /** Applies the change that there was no memory for last time. */
+    private void retry() {
+        Endpoint endpoint = unapplied;
+        unapplied = null;
+        if (endpoint != null) {
+            apply(endpoint);
         }
     }
 
@@ -213,7 +231,7 @@ final class SelectorPoller extends SpinLock implements Poller, Consumer<Selectio
         } catch (ClosedChannelException | CancelledKeyException _) {
             // Its connect has failed, and it is about to leave.
         } catch (OutOfMemoryError e) {
-            offer(endpoint, false);
+            unapplied = endpoint;
             throw e;
         }
     }

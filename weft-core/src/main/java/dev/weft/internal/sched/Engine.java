@@ -166,12 +166,12 @@ public final class Engine {
     }
 
     /** A number that changes with each tick of the monitor and each turn on the caller's M; zero if it might not. */
-public int moment() {
- M m = currentM();
- return m == null || m.p == null || director != null ? 0 : (monitor.coarseMillis << 16) + m.dispatches;
-}
+    public int moment() {
+        M m = currentM();
+        return m == null || m.p == null || director != null ? 0 : (monitor.coarseMillis << 16) + m.dispatches;
+    }
 
-/** This scheduler's wall clock. */
+    /** This scheduler's wall clock. */
     public Instant now() {
         return director == null ? Instant.now() : director.now();
     }
@@ -354,7 +354,8 @@ public int moment() {
         submit(g, placement);
     }
 
-    private void forward(Work work) {
+    /** Gives work to the JDK's scheduler. */
+    void forward(Work work) {
         Strand strand = work instanceof G g ? Strand.start(this, null, g) : work instanceof Strand old ? old : null;
         if (strand == null) {
             Jdk.stockScheduler().execute(((Guest) work).continuation);

@@ -11,8 +11,8 @@ import java.util.concurrent.Executor;
  * runs as a guest of their scheduler, so that those wake-ups are local pushes and no further OS thread competes for the
  * cores. Otherwise it runs where it would without Weft.
  *
- * <p>Invariant: every turn goes to a scheduler that will run it; one that closes passes its guests on. The fields only
- * choose which, so races on them do not matter.
+ * <p>Invariant: every turn goes to a scheduler that will run it; one that closes or is stuck passes its guests on. The
+ * fields only choose which, so races on them do not matter.
  */
 final class JdkPollers implements Executor {
     static final JdkPollers INSTANCE = new JdkPollers();
@@ -37,6 +37,13 @@ final class JdkPollers implements Executor {
         if (credit != CREDIT || host == null) {
             credit = CREDIT;
             host = engine;
+        }
+    }
+
+    /** Sends no more turns to a scheduler that is stuck. */
+    void leave(Engine stuck) {
+        if (host == stuck) {
+            host = null;
         }
     }
 

@@ -112,6 +112,26 @@ final class SharedQueue extends SpinLock {
         return count;
     }
 
+    /** Takes out the oldest {@link Guest}, if there is one. */
+    @Nullable Work pollGuest() {
+        acquire();
+        int mask = slots.length - 1;
+        int place = 0;
+        while (place < size && !(slots[(head + place) & mask] instanceof Guest)) {
+            place++;
+        }
+        Work guest = place < size ? slots[(head + place) & mask] : null;
+        if (guest != null) {
+            for (; place > 0; place--) {
+                slots[(head + place) & mask] = slots[(head + place - 1) & mask];
+            }
+            var _ = takeHead();
+            resize(-1);
+        }
+        release();
+        return guest;
+    }
+
     /** The slots as they are, for dumps. */
     @Nullable Work[] snapshot() {
         return slots.clone();

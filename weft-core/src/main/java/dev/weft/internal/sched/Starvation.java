@@ -41,9 +41,21 @@ final class Starvation {
         if (dispatches != seenDispatches) {
             seenDispatches = dispatches;
             starved = 0;
-        } else if (starved >= REPORT_AFTER && !reported) {
+            return;
+        }
+        evictGuests(engine.urgent);
+        evictGuests(engine.global);
+        if (starved >= REPORT_AFTER && !reported) {
             reported = true;
             Jdk.runAside(() -> Failure.report(engine.name, new IllegalStateException(describe())));
+        }
+    }
+
+    /** The JDK's socket pollers may be among them, and the rest of the JVM must not wait for this scheduler. */
+    private void evictGuests(SharedQueue queue) {
+        for (Work guest = queue.pollGuest(); guest != null; guest = queue.pollGuest()) {
+            JdkPollers.INSTANCE.leave(engine);
+            engine.forward(guest);
         }
     }
 
