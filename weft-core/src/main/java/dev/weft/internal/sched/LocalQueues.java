@@ -43,7 +43,10 @@ final class LocalQueues {
     // Owner only.
     private final @Nullable Work[] batch;
     private int born;
+
+    @SuppressWarnings("unused") // Written so that the JIT keeps the loads of warm.
     private int warmed;
+
     private int freshRun;
     private int readyRound;
 

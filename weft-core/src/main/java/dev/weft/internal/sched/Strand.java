@@ -271,7 +271,6 @@ public final class Strand extends Parker implements Runnable, Executor {
         if (timer == null) {
             timer =
                     new Timer() {
-                        byte touched;
 
                         @Override
                         protected void fire() {
@@ -279,8 +278,8 @@ public final class Strand extends Parker implements Runnable, Executor {
                         }
 
                         @Override
-                        void warm() {
-                            touched = reason;
+                        int warm() {
+                            return reason;
                         }
                     };
             alarm = timer;

@@ -26,8 +26,10 @@ public abstract class Timer {
      */
     protected abstract void fire();
 
-    /** Loads what {@link #fire} will need, so that the cache misses of a batch of timers overlap. */
-    void warm() {}
+    /** Loads what {@link #fire} will need, so that the cache misses of a batch overlap. The result means nothing. */
+    int warm() {
+        return 0;
+    }
 
     final void setHeap(@Nullable TimerHeap holder) {
         HEAP.lazySet(this, holder); // Whoever acts on the value takes the lock, or has been woken through a fence.

@@ -26,6 +26,9 @@ final class TimerHeap extends SpinLock {
     private int[] positions = {};
     private @Nullable Timer[] timers = {};
 
+    @SuppressWarnings("unused") // Written, without the lock, so that the JIT keeps the loads of Timer.warm.
+    private int warmed;
+
     TimerHeap(P owner) {
         this.owner = owner;
     }
@@ -86,7 +89,7 @@ final class TimerHeap extends SpinLock {
     int fireDue(long now, @Nullable Timer[] due) {
         int count = earliest <= now ? takeDue(now, due) : 0;
         for (int i = 0; i < count; i++) {
-            due[i].warm();
+            warmed += due[i].warm();
         }
         for (int i = 0; i < count; i++) {
             Timer timer = due[i];
