@@ -34,10 +34,13 @@ abstract class TimerChannel extends Receiving<Instant> {
     private boolean running;
     private @Nullable Timer timer;
 
-    /** The {@link Engine#moment} at which the clock last showed the tick to be still ahead. A hint: races only cost time. */
-private int earlyAt;
+    /**
+     * The {@link Engine#moment} at which the clock last showed the tick to be still ahead. A hint: races only cost
+     * time.
+     */
+    private int earlyAt;
 
-TimerChannel(@Nullable Task task) {
+    TimerChannel(@Nullable Task task) {
         this.task = task;
     }
 
@@ -52,7 +55,7 @@ TimerChannel(@Nullable Task task) {
                 throw new IllegalStateException("The timer is closed");
             }
             period = newPeriod;
-earlyAt = delay > 0 ? engine.moment() : 0;
+            earlyAt = delay > 0 ? engine.moment() : 0;
             return change(due, true, goroutine);
         } finally {
             release();
@@ -144,23 +147,28 @@ earlyAt = delay > 0 ? engine.moment() : 0;
 
     @Override
     public final boolean looksReady() {
-        return closed || (isDue() && first() == null && unstarted == null); }
+        return closed || (isDue() && first() == null && unstarted == null);
+    }
 
-/** Reading the clock costs more than the rest of a select, so a busy loop does it once a moment. */
-@Override
-public final boolean looksReadyAtAGlance() {
- int moment = engine.moment();
- if (moment != 0 && moment == earlyAt) { return closed; }
- boolean ready = looksReady();
- earlyAt = ready ? 0 : moment;
- return ready;
-}
+    /** Reading the clock costs more than the rest of a select, so a busy loop does it once a moment. */
+    @Override
+    public final boolean looksReadyAtAGlance() {
+        int moment = engine.moment();
+        if (moment != 0 && moment == earlyAt) {
+            return closed;
+        }
+        boolean ready = looksReady();
+        earlyAt = ready ? 0 : moment;
+        return ready;
+    }
 
     private boolean isDue() {
         long due = deadline;
-        if (due == Clock.NEVER || due > engine.nanoTime()) { return false; }
- earlyAt = 0;
- return true;
+        if (due == Clock.NEVER || due > engine.nanoTime()) {
+            return false;
+        }
+        earlyAt = 0;
+        return true;
     }
 
     @Override

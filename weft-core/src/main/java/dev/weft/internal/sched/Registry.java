@@ -83,7 +83,8 @@ public final class Registry extends SpinLock {
 
     static void remove(Strand strand) {
         Chunk chunk = strand.chunk; // A simulation that closes may be here too.
-if (chunk != null) { chunk.slots[strand.slot] = null; // No reader depends on seeing it soon.
+        if (chunk != null) {
+            chunk.slots[strand.slot] = null; // No reader depends on seeing it soon.
             strand.chunk = null;
         }
     }

@@ -66,7 +66,7 @@ final class Search {
             }
             queues.spill();
             if (abstaining) {
-                nap = Math.min(MAX_NAP, MIN_NAP << poorSteals - POOR_STEALS_ALLOWED);
+                nap = Math.min(MAX_NAP, MIN_NAP << (poorSteals - POOR_STEALS_ALLOWED));
                 abstaining = false;
             } else if (sawRestlessQueue) {
                 nap = Math.clamp(2 * nap, MIN_NAP, MAX_NAP);

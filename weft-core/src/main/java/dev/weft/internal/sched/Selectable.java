@@ -13,8 +13,10 @@ public interface Selectable {
     /** Whether an attempt looks likely to succeed. Takes no lock. */
     boolean looksReady();
 
-/** As {@link #looksReady}, but cheaper where that reads the clock, and then up to a tick of the monitor late. */
-default boolean looksReadyAtAGlance() { return looksReady(); }
+    /** As {@link #looksReady}, but cheaper where that reads the clock, and then up to a tick of the monitor late. */
+    default boolean looksReadyAtAGlance() {
+        return looksReady();
+    }
 
     /** The {@link SpinLock#version} of the lock that guards readiness. */
     int version();

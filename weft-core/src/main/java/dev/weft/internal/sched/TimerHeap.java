@@ -120,8 +120,8 @@ final class TimerHeap extends SpinLock {
             due[count++] = removeAt(0);
         }
         for (int i = 0; i < count; i++) {
-            due[i].setHeap(null);
-        } // Apart, so that the cache misses overlap.
+            due[i].setHeap(null); // In a loop of its own, so that the cache misses overlap.
+        }
         noteEarliest();
         release();
         return count;
