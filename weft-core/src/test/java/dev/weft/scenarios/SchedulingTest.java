@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.*;
 
 import dev.weft.chan.Chan;
 import dev.weft.chan.Selected.First;
+import dev.weft.internal.sched.M;
+import dev.weft.sched.Task;
 import dev.weft.support.Rig;
 import dev.weft.sync.Mutex;
 import dev.weft.sync.WaitGroup;
@@ -23,6 +25,7 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Faults of scheduling, channels, timers and locks that other runtimes have had. */
@@ -243,6 +246,78 @@ class SchedulingTest {
                         assertThat(System.nanoTime() - start).isGreaterThanOrEqualTo(20_000_000);
                     }
                 });
+    }
+
+    @Test
+    void aChainOfNewGoroutinesDoesNotHoldBackOlderOnes() {
+        var waiting = new AtomicInteger(1_000);
+        var links = new AtomicInteger();
+        var ended = new WaitGroup();
+        Rig.runWithoutRetakes(
+                1,
+                () -> {
+                    var chain =
+                            new Task() {
+                                @Override
+                                public void run() {
+                                    if (waiting.get() > 0 && links.incrementAndGet() < 6_000_000) {
+                                        ended.go(this);
+                                    }
+                                }
+                            };
+                    for (int i = 0; i < 1_000; i++) {
+                        ended.go(waiting::decrementAndGet);
+                    }
+                    ended.go(chain);
+                    ended.await();
+                });
+        assertThat(links).hasValueLessThan(6_000_000);
+    }
+
+    @Test
+    void burstsThatAreCutShortDoNotStarveAComputingGoroutine() {
+        var done = new AtomicBoolean();
+        var bursts = new AtomicInteger();
+        var turns = new AtomicInteger();
+        Rig.runWithoutRetakes(
+                1,
+                () -> {
+                    var all = new WaitGroup();
+                    all.go(() -> {
+                        while (!done.get()) {
+                            sleep(millis(1));
+                        }
+                    });
+                    all.go(() -> {
+                        for (int seen = -1; !done.get(); M.checkpoint()) {
+                            if (seen != bursts.get()) {
+                                seen = bursts.get();
+                                turns.incrementAndGet();
+                            }
+                        }
+                    });
+                    Chan<Boolean> baton = chan();
+                    Task runner =
+                            () -> {
+                                for (var _ : baton) {
+                                    for (long end = System.nanoTime() + 7_000_000; System.nanoTime() < end; ) {
+                                        M.checkpoint();
+                                    }
+                                    if (bursts.incrementAndGet() == 120) {
+                                        done.set(true);
+                                        baton.close();
+                                    } else {
+                                        baton.send(true);
+                                    }
+                                }
+                            };
+                    all.go(runner);
+                    all.go(runner);
+                    sleep(millis(30));
+                    baton.send(true);
+                    all.await();
+                });
+        assertThat(turns).hasValueGreaterThan(8);
     }
 
     @Test

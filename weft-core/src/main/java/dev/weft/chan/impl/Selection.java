@@ -113,25 +113,27 @@ public final class Selection {
     private static boolean isQuiet(Case<?>[] cases) {
         long versions = 0;
         int live = 0;
-        boolean quiet = true;
+        boolean ready = false;
+        boolean locked = false;
         for (Case<?> each : cases) {
             Selectable operation = operation(each);
             if (operation != null) {
                 int version = operation.version();
-                quiet &= (version & 1) == 0 && !operation.looksReady();
+                locked |= (version & 1) != 0;
+                ready |= operation.looksReady();
                 versions += version;
                 live++;
             }
         }
         if (live < 2) {
-            return true; // One look was enough.
+            return !ready; // One look was enough.
         }
         VarHandle.acquireFence(); // The looks come before the second reading of the versions.
         for (Case<?> each : cases) {
             Selectable operation = operation(each);
             versions -= operation == null ? 0 : operation.version();
         }
-        return quiet && versions == 0;
+        return !ready && !locked && versions == 0;
     }
 
     /** Returns null to start again. */

@@ -41,6 +41,9 @@ public final class Jdk {
     private static final VarHandle INHERITABLE = HANDLES.inheritable;
     private static final VarHandle SCOPES = HANDLES.scopes;
 
+    private static final int CACHE_LINE = 64;
+    private static final int MOST_WARMED = 16 * CACHE_LINE;
+
     private static final int NO_INHERITANCE = HANDLES.noInheritance;
     private static final int STARTED = HANDLES.started;
     private static final int PARKED = HANDLES.parked;
@@ -141,16 +144,17 @@ public final class Jdk {
 
     /** Loads what resuming the thread will read. The result means nothing, but must be kept for the loads to happen. */
     public static int warm(Thread thread) {
-        int sum = (int) STATE.get(thread);
-        Object chunk = CHUNK.get(STACK.get(thread));
-        if (chunk != null) {
-            try {
-                for (int at = Math.min(8 * (int) CHUNK_WORDS.get(chunk), 1024); at > 0; at -= 64) {
-                    sum += (int) READ_INT.invokeExact(chunk, (long) at);
-                }
-            } catch (Throwable t) {
-                throw unchecked(t);
+        int sum = 0;
+        try {
+            // The state was written after the stack, so a parked thread's chunk is whole.
+            Object chunk = (int) STATE.getAcquire(thread) == PARKED ? CHUNK.get(STACK.get(thread)) : null;
+            int bytes = chunk == null ? 0 : Math.min(Long.BYTES * (int) CHUNK_WORDS.get(chunk), MOST_WARMED);
+            for (int at = bytes; at > 0; at -= CACHE_LINE) {
+                sum += (int) READ_INT.invokeExact(chunk, (long) at); // Within the chunk, which also has a header.
             }
+        } catch (OutOfMemoryError e) { // No memory to link these calls, and nothing depends on them.
+        } catch (Throwable t) {
+            throw unchecked(t);
         }
         return sum;
     }

@@ -102,6 +102,12 @@ public final class Engine {
         return engine != null ? engine : startShared();
     }
 
+    /** As {@link #shared()}, for a caller that must stay on its carrier though starting that enters a monitor. */
+    static Engine heir() {
+        Jdk.runPinned(Engine::shared);
+        return shared();
+    }
+
     private static synchronized Engine startShared() {
         Engine engine = shared;
         if (engine == null) {
@@ -145,7 +151,7 @@ public final class Engine {
 
     /** Starts a callback's goroutine, from anywhere and without fail: on the default scheduler if this has closed. */
     public void spawnCallback(G g, Placement placement) {
-        Engine engine = closing ? shared() : this;
+        Engine engine = closing ? heir() : this;
         M m = engine.currentM();
         if (m != null) {
             engine.enrol(m, g);

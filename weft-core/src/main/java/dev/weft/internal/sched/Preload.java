@@ -19,6 +19,7 @@ final class Preload {
     private static final Class<?>[] CLASSES = {
         CancellationException.class,
         ClosedByInterruptException.class,
+        Crowding.class,
         Error.class,
         Exception.class,
         Failure.class,
@@ -31,6 +32,7 @@ final class Preload {
         LinkageError.class,
         LocalQueues.class,
         LockSupport.class,
+        M.class,
         OutOfMemoryError.class,
         Placement.class,
         Requests.class,

@@ -33,9 +33,10 @@ final class Spacer extends Thread {
 
     @Override
     public void run() {
-        while (leader.isAlive()) {
+        while (true) {
             try {
                 leader.join();
+                return;
             } catch (InterruptedException e) {
                 // Nothing but the leader's end concerns this thread.
             }

@@ -91,24 +91,27 @@ final class TimerHeap extends SpinLock {
         for (int i = 0; i < count; i++) {
             warmed += due[i].warm();
         }
-        for (int i = 0; i < count; i++) {
-            Timer timer = due[i];
-            due[i] = null;
-            fire(timer);
+        for (int left = fire(due, count); left > 0; left = fire(due, left)) {
+            Jdk.yieldCarrier(); // They have left the heap and must not be lost, so this waits for memory as a
+            // shared queue does.
         }
         return count;
     }
 
-    /** The timer has left the heap and must not be lost, so this waits for memory as a shared queue does. */
-    private static void fire(Timer timer) {
-        while (true) {
+    /** Fires the first {@code count}. Moves those that lacked memory to the front, and returns how many they are. */
+    @SuppressWarnings("NullAway") // The first entries are set.
+    private static int fire(@Nullable Timer[] due, int count) {
+        int left = 0;
+        for (int i = 0; i < count; i++) {
+            Timer timer = due[i];
+            due[i] = null;
             try {
                 timer.fire();
-                return;
             } catch (OutOfMemoryError e) {
-                Jdk.yieldCarrier();
+                due[left++] = timer;
             }
         }
+        return left;
     }
 
     /** Moves the timers that are due at {@code now} into {@code due}, earliest first, and returns how many. */

@@ -1,7 +1,5 @@
 package dev.weft.internal.sched;
 
-import dev.weft.internal.jdk.Jdk;
-
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
@@ -32,8 +30,7 @@ public final class Timers extends SpinLock {
         P own = m == null ? null : m.p;
         P p = own != null ? own : engine.pool.anyProc();
         if (!p.timers.add(timer, deadline)) {
-            Jdk.runPinned(Engine::shared); // Starting it enters a monitor, and the caller may hold a spin lock.
-            Engine.shared().timers.schedule(timer, deadline);
+            Engine.heir().timers.schedule(timer, deadline);
         } else if (m == null || m.p == null) {
             engine.monitor.wakeBy(deadline);
         }

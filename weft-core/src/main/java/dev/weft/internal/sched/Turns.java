@@ -20,6 +20,8 @@ final class Turns {
 
     private static final int GLOBAL_PERIOD = 61;
     private static final int EXCUSED_CUTS = 3;
+    private static final int PASSING_PERIOD = 4;
+    private static final int OLDEST_PERIOD = 64;
 
     /** How long a computing goroutine that was owed its turn is safe from being cut short. */
     private static final long OWED_TURN = 1_000_000;
@@ -41,6 +43,10 @@ final class Turns {
     long safeUntil;
 
     private int untilGlobal = GLOBAL_PERIOD;
+    private int looks;
+    private int freshBefore;
+    private boolean dugDeeper;
+    private int newcomers;
     private boolean ordinaryRan;
     private boolean computingRan;
     private boolean computingPassedOver;
@@ -99,10 +105,27 @@ final class Turns {
         gatherUrgent();
         rescue();
         Work work = engine.global.poll();
-        if (work == null && queues.fresh.isEmpty()) { // Otherwise this M has goroutines of its own to start.
+        if (work == null && (queues.fresh.isEmpty() || isBuryingOlderOnes())) {
             work = engine.backlog.poll();
+            work = work != null ? work : queues.fresh.pollOldest();
         }
         return work != null ? work : queues.urgent.pollOldest();
+    }
+
+    /**
+     * Whether, for a run of looks, new goroutines have kept the M from getting any further into those it had. A tree
+     * does get further, and is left alone because each old goroutine that starts early opens another branch.
+     */
+    private boolean isBuryingOlderOnes() {
+        int size = queues.fresh.size();
+        dugDeeper |= size < freshBefore;
+        if (++looks % OLDEST_PERIOD != 0) {
+            return false;
+        }
+        boolean burying = !dugDeeper;
+        dugDeeper = false;
+        freshBefore = size - 1; // One may be about to start early.
+        return burying;
     }
 
     private @Nullable Work nextOnRequest() {
@@ -250,12 +273,18 @@ final class Turns {
         engine.pool.signalLocal(); // This M is about to serve the shared queues itself, so a nap need not end.
     }
 
+    /**
+     * Whether a newcomer may go before the computing goroutines that wait. Not every one may, or those would starve.
+     */
+    private boolean mayPass() {
+        return engine.computing.size() <= 4 * engine.procs() && ++newcomers % PASSING_PERIOD != 0;
+    }
+
     private void preempted(Work work, boolean sliceOver) {
         long used = computingDispatch == m.dispatches ? Clock.nanoTime() - sliceStart : 0;
         // One slow moment, perhaps the OS's doing, does not make a goroutine a computing one.
         boolean excused = !sliceOver && used == 0 && work instanceof Strand strand && strand.cuts < EXCUSED_CUTS;
-        // A short queue bounds how often newcomers can pass those that wait.
-        boolean keepsPlace = !sliceOver && used < SLICE && (used > 0 || engine.computing.size() <= 4 * engine.procs());
+        boolean keepsPlace = !sliceOver && used < SLICE && (used > 0 || (!excused && mayPass()));
         if (work instanceof Strand strand) {
             strand.sliceUsed = keepsPlace ? (int) used : 0;
             strand.preempted = true;

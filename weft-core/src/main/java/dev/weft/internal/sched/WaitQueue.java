@@ -16,6 +16,10 @@ public class WaitQueue extends SpinLock {
     /** The low byte of the id of the OS thread that was here last. A hint, so races do not matter. */
     private byte lastCarrier;
 
+    static {
+        Preload.ensure(); // Platform threads can use channels and locks with no scheduler open.
+    }
+
     /** An empty queue. */
     public WaitQueue() {}
 
