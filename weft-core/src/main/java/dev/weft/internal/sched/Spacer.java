@@ -32,6 +32,7 @@ final class Spacer extends Thread {
     }
 
     @Override
+    @SuppressWarnings("ThreadJoinLoop") // The loop ends only once the join has returned.
     public void run() {
         while (true) {
             try {
