@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.Pipe;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -14,6 +17,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * until its failure is on record, so a reader at the end finds either the record or the send to wait for.
  */
 final class Breakage {
+    private static volatile @Nullable String brokenPipe;
+
     private final AtomicInteger sends = new AtomicInteger();
     private volatile @Nullable IOException cause;
 
@@ -24,10 +29,34 @@ final class Breakage {
 
     /** Notes why a send failed. A broken pipe does not count: it follows a proper end, or a report to another call. */
     void record(IOException failure) {
-        String reason = String.valueOf(failure.getMessage());
-        if (reason.contains("reset") || reason.contains("timed out")) {
+        if (!(failure instanceof ClosedChannelException) && !brokenPipe().equals(failure.getMessage())) {
             cause = failure;
         }
+    }
+
+    /**
+     * The JDK gives no error number, only the system's words in the user's language. A real pipe shows which they are.
+     */
+    private static String brokenPipe() {
+        String words = brokenPipe;
+        if (words != null) {
+            return words;
+        }
+        try {
+            Pipe pipe = Pipe.open();
+            try (var sink = pipe.sink()) {
+                pipe.source().close();
+                sink.configureBlocking(false); // Out of an interrupt's reach.
+                try {
+                    sink.write(ByteBuffer.allocate(1));
+                } catch (IOException expected) {
+                    words = expected.getMessage();
+                    brokenPipe = words;
+                }
+            }
+        } catch (IOException _) { // No descriptors to spare.
+        }
+        return words != null ? words : "Broken pipe";
     }
 
     /** Call when a read has found the end of the stream; throws if it is no proper end. */
@@ -38,7 +67,7 @@ final class Breakage {
         }
         IOException failure = cause;
         if (failure != null) {
-            throw new SocketException(failure.getMessage(), failure);
+            throw new SocketException("The connection was reset or lost: " + failure.getMessage(), failure);
         }
     }
 }

@@ -13,6 +13,13 @@ import java.net.SocketException;
 
 class BreakageTest {
     @Test
+    void aResetCountsInAnyLanguage() {
+        var breakage = new Breakage();
+        breakage.record(new IOException("Die Verbindung wurde vom Kommunikationspartner zurückgesetzt"));
+        assertThatThrownBy(breakage::checkEnd).isInstanceOf(SocketException.class);
+    }
+
+    @Test
     void aReaderAtTheEndWaitsForTheSendThatMayHaveTakenTheReset() {
         Rig.runWithoutRetakes(
                 1,
