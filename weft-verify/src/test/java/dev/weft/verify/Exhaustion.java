@@ -37,7 +37,15 @@ final class Exhaustion {
 
     public static void main(String[] args) throws InterruptedException {
         Thread.setDefaultUncaughtExceptionHandler((_, _) -> {});
-        Thread.ofPlatform().daemon().start(Exhaustion::haltIfHung);
+        Thread.currentThread()
+                .setUncaughtExceptionHandler((_, thrown) -> {
+                    ballast = null;
+                    System.err.print("Exception in thread main: ");
+                    thrown.printStackTrace();
+                });
+        Thread guard = Thread.ofPlatform().daemon().start(Exhaustion::haltIfHung);
+        Checks.await(
+                () -> guard.getState() == Thread.State.TIMED_WAITING, "the guard, which needs memory to fall asleep");
         try (Scheduler scheduler = Scheduler.builder().procs(2).build()) {
             switch (args[0]) {
                 case "run" -> hears(() -> scheduler.run(Exhaustion::die));
