@@ -167,5 +167,6 @@ final class Monitor extends Thread {
         engine.computing.trim();
         engine.timers.trim();
         engine.registry.trim();
+        engine.threads.trim();
     }
 }

@@ -44,11 +44,8 @@ final class Shutdown {
         engine.timers.close();
         engine.network.close();
         engine.monitor.wake();
-        var carriers = engine.threads.snapshot();
-        carriers.removeIf(m -> own != null && m.reserved == own);
-        await(
-                THREAD_PATIENCE,
-                () -> !engine.monitor.isAlive() && carriers.stream().noneMatch(m -> m.lastToEnd.isAlive()));
+
+        await(THREAD_PATIENCE, () -> !engine.monitor.isAlive() && engine.threads.haveEnded(own));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -1,5 +1,7 @@
 package dev.weft.internal.sched;
 
+import org.jspecify.annotations.Nullable;
+
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.function.Consumer;
  * The living Ms of a scheduler, and the totals of their counters.
  *
  * <p>Invariants. Only the monitor starts an M, so no goroutine waits for the OS to. The lock guards the list and the
- * counters of Ms that have ended, so each M is counted once.
+ * counters of Ms that have ended, so each M is counted once. An M stops living before its OS threads are gone.
  */
 public final class Threads extends SpinLock {
     private static final long RETRY_DELAY = 50_000_000;
@@ -33,6 +35,7 @@ public final class Threads extends SpinLock {
     volatile Consumer<Thread> starter = Thread::start;
 
     // Monitor only.
+    private final List<M> unfinished = new ArrayList<>();
     private int everStarted;
     private long retryAt;
     private boolean failing;
@@ -84,6 +87,10 @@ public final class Threads extends SpinLock {
             return;
         }
         var m = new M(engine, engine.name.concat("-m").concat(Integer.toString(everStarted++)));
+        if (unfinished.size() > 2 * count) {
+            trim();
+        }
+        unfinished.add(m);
         acquire();
         try {
             living.add(m);
@@ -111,6 +118,21 @@ public final class Threads extends SpinLock {
         if (parallel > 1 && count <= parallel + SPARES_SPACED) {
             Spacer.follow(m);
         }
+    }
+
+    /** Monitor only: forgets the Ms whose OS threads are gone. */
+    void trim() {
+        for (int i = unfinished.size() - 1; i >= 0; i--) {
+            if (!unfinished.get(i).lastToEnd.isAlive()) {
+                unfinished.set(i, unfinished.getLast());
+                unfinished.removeLast();
+            }
+        }
+    }
+
+    /** Once the monitor has ended: whether all other OS threads have, but for one that {@code caller} has locked. */
+    boolean haveEnded(@Nullable Strand caller) {
+        return unfinished.stream().allMatch(m -> !m.lastToEnd.isAlive() || (caller != null && m.reserved == caller));
     }
 
     void remove(M m) {
