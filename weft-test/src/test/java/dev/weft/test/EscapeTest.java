@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.*;
 
 import dev.weft.chan.Chan;
 import dev.weft.net.Listener;
+import dev.weft.sched.Task;
 import dev.weft.sync.WaitGroup;
 
 import org.junit.jupiter.api.Test;
@@ -189,7 +190,48 @@ class EscapeTest {
         });
     }
 
-    /** Runs the task while a thread holds a monitor, which it leaves a good while after the task says so. */
+    @Test
+void aGoroutineDroppedAtAMonitorHeldOutsideKeepsNobodyOut() throws Exception {
+    var shared = new Object();
+    var dropped = new CompletableFuture<Thread>();
+var reported = new CompletableFuture<Throwable>();
+    var others = new ArrayList<Thread>();
+    Runnable visit = () -> {
+        synchronized (shared) {
+            shared.notifyAll();
+        }
+    };
+    synchronized (shared) {
+        others.add(blocked(visit)); // One on each side, whichever way the JVM queues them.
+        Task task = () -> {
+            go(() -> {
+Thread.currentThread().setUncaughtExceptionHandler((_, thrown) -> reported.complete(thrown));
+try { chan().recv();
+                } finally {
+                    visit.run();
+                    dropped.complete(Thread.currentThread());
+                }
+            });
+        };
+        assertThatThrownBy(() -> Simulation.run(1, task)).hasMessageContaining("left behind");
+        others.add(blocked(visit));
+    }
+    for (Thread other : others) {
+        other.join();
+    }
+    dropped.get().join();
+assertThat(reported).as("obeying the interrupt is no failure").isNotDone();
+}
+
+private static Thread blocked(Runnable visit) throws InterruptedException {
+    Thread thread = Thread.ofPlatform().daemon().start(visit);
+    while (thread.getState() != Thread.State.BLOCKED) {
+        Thread.sleep(1);
+    }
+    return thread;
+}
+
+/** Runs the task while a thread holds a monitor, which it leaves a good while after the task says so. */
     private static void whileHeldOutside(BiConsumer<Object, Runnable> task) throws InterruptedException {
         var shared = new Object();
         var held = new CountDownLatch(1);

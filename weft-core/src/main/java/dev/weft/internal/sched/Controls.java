@@ -58,8 +58,11 @@ public final class Controls {
     /** Takes out a timer that is due at {@code now}, and returns what fires it. */
     public @Nullable Runnable takeDue(long now) {
         TimerHeap heap = engine.pool.procs()[0].timers;
+        if (heap.earliest() > now) {
+            return null;
+        }
         @Nullable Timer[] due = new Timer[1];
-        Timer timer = heap.earliest() <= now && heap.takeDue(now, due) > 0 ? due[0] : null;
+        Timer timer = heap.takeDue(now, due) > 0 ? due[0] : null;
         return timer == null ? null : timer::fire;
     }
 
@@ -93,7 +96,11 @@ public final class Controls {
         Jdk.stockScheduler().execute(guest.continuation);
     }
 
-    /** Ends the scheduler's threads. Goroutines that are left are not woken, and become garbage. */
+    /**
+     * Ends the scheduler's threads. Goroutines that are left are not woken, and become garbage. One that a foreign
+     * thread wakes must still run, on the JDK's scheduler: a monitor or a lock wakes one waiter, and leaves the rest to
+     * it.
+     */
     public void close() {
         dropTimers();
         engine.registry.forEach(Registry::remove);

@@ -63,8 +63,10 @@ public abstract class G extends Work {
 
     /** Whether the calling goroutine has only obeyed the interrupt with which its scheduler closes. */
     private static boolean isShutdown(Throwable thrown) {
-        M m = M.current();
-        return m != null && m.engine.closing && Interruption.explains(thrown);
+        // Not through the M: a goroutine that outlives the close has none.
+        return Jdk.executorOf(Thread.currentThread()) instanceof Strand strand
+                && strand.engine.closing
+                && Interruption.explains(thrown);
     }
 
     /** Called last, with the goroutine that this thread runs next, if any. Must not block. */
