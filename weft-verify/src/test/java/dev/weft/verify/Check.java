@@ -1,5 +1,7 @@
 package dev.weft.verify;
 
+import dev.weft.internal.net.PollerExhaustion;
+import dev.weft.internal.sched.Carriers;
 import dev.weft.internal.sched.Faults;
 import dev.weft.testkit.Child;
 
@@ -8,6 +10,8 @@ import java.util.List;
 
 /** One of this module's programs, with the JVM options and arguments for a run. It passes if it exits with zero. */
 record Check(Class<?> main, List<String> options, List<Object> arguments) {
+    private static final List<String> SMALL_HEAP = List.of("-Xmx16m", "-XX:+UseSerialGC");
+
     static Check model(int interleavings, String name) {
         return new Check(ModelCheck.class, ModelCheck.JVM_OPTIONS, List.of(interleavings, name));
     }
@@ -21,7 +25,15 @@ record Check(Class<?> main, List<String> options, List<Object> arguments) {
     }
 
     static Check exhaustion(String name) {
-        return new Check(Exhaustion.class, List.of("-Xmx16m", "-XX:+UseSerialGC"), List.of(name));
+        return new Check(Exhaustion.class, SMALL_HEAP, List.of(name));
+    }
+
+    static Check poller(String name) {
+        return new Check(PollerExhaustion.class, SMALL_HEAP, List.of(name));
+    }
+
+    static Check carrier(String name) {
+        return new Check(Carriers.class, List.of(), List.of(name));
     }
 
     static Check randomPrograms(int lastSeed) {

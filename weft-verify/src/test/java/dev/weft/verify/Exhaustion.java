@@ -30,7 +30,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Exhaustion {
     private static final Duration BRIEF = Duration.ofMillis(2);
-    private static volatile Object[] ballast;
     private static byte[][] crumbs;
 
     private Exhaustion() {}
@@ -39,13 +38,17 @@ final class Exhaustion {
         Thread.setDefaultUncaughtExceptionHandler((_, _) -> {});
         Thread.currentThread()
                 .setUncaughtExceptionHandler((_, thrown) -> {
-                    ballast = null;
+                    Ballast.drop();
                     System.err.print("Exception in thread main: ");
                     thrown.printStackTrace();
                 });
         Thread guard = Thread.ofPlatform().daemon().start(Exhaustion::haltIfHung);
         Checks.await(
                 () -> guard.getState() == Thread.State.TIMED_WAITING, "the guard, which needs memory to fall asleep");
+        if (args[0].equals("noScheduler")) {
+            wakeWithNoScheduler();
+            return;
+        }
         try (Scheduler scheduler = Scheduler.builder().procs(2).build()) {
             switch (args[0]) {
                 case "run" -> hears(() -> scheduler.run(Exhaustion::die));
@@ -72,29 +75,17 @@ final class Exhaustion {
         } catch (InterruptedException e) {
             return;
         }
-        ballast = null;
+        Ballast.drop();
         System.err.println("The program has hung");
         Runtime.getRuntime().halt(1);
-    }
-
-    private static void fill() {
-        for (int size = 1 << 16; size > 0; ) {
-            try {
-                Object[] more = new Object[size];
-                more[0] = ballast;
-                ballast = more;
-            } catch (OutOfMemoryError e) {
-                size /= 16;
-            }
-        }
     }
 
     /** Fails for lack of memory, and leaves the heap full. */
     private static Object die() {
         sleep(BRIEF); // Whoever waits has the memory to start waiting.
-        fill();
+        Ballast.fill();
         while (true) {
-            ballast = new Object[] {ballast};
+            Ballast.add(1);
         }
     }
 
@@ -105,7 +96,7 @@ final class Exhaustion {
         } catch (Throwable t) {
             heard = t;
         }
-        ballast = null;
+        Ballast.drop();
         if (!(heard instanceof OutOfMemoryError)) {
             throw new AssertionError("The waiter did not hear of the failure", heard);
         }
@@ -136,13 +127,13 @@ final class Exhaustion {
                     }
                 };
         int accepted = 0;
-        ballast = new Object[1 << 20];
+        Ballast.add(1 << 20);
         try {
             for (; ; accepted++) {
                 scheduler.go(task);
             }
         } catch (OutOfMemoryError e) {
-            ballast = null;
+            Ballast.drop();
         }
         gate.close();
         int expected = accepted;
@@ -162,13 +153,13 @@ final class Exhaustion {
                         owed.incrementAndGet();
                         if (owed.get() == 1) {
                             crumbs = new byte[20][256];
-                            fill();
+                            Ballast.fill();
                         }
                     } catch (OutOfMemoryError e) {
                         crumbs[refused++] = null;
                     }
                 }
-                ballast = null;
+                Ballast.drop();
             });
         }
         require(owed.get() == 0, "a member that was accepted did not run, or one that was refused did");
@@ -193,13 +184,13 @@ final class Exhaustion {
         channel.recv(); // The goroutine now has a waiter, but no timer.
         mutex.lock();
         async(() -> mutex.tryLock(1, TimeUnit.NANOSECONDS)).await();
-        fill();
+        Ballast.fill();
         try {
             mutex.tryLock(2, TimeUnit.MILLISECONDS);
         } catch (OutOfMemoryError e) {
             // It may throw, so long as it leaves nothing behind.
         }
-        ballast = null;
+        Ballast.drop();
         var locked = async(() -> mutex.tryLock(1, TimeUnit.HOURS));
         long start = System.nanoTime();
         sleep(BRIEF);
@@ -241,16 +232,45 @@ final class Exhaustion {
         }
     }
 
+    /** Opening a scheduler loads what a wake-up needs, but platform threads can use a channel without one. */
+    private static void wakeWithNoScheduler() {
+        Chan<Boolean> channel = chan();
+        // Links a send as far as the lock. Otherwise the real one is refused before it has begun, and shows nothing.
+        require(!channel.trySend(true), "a value was sent to nobody");
+        var received = new CompletableFuture<Boolean>();
+        Thread receiver =
+                Thread.ofPlatform()
+                        .daemon()
+                        .start(() -> {
+                            Boolean value = channel.recv();
+                            Ballast.drop();
+                            received.complete(value);
+                        });
+        Checks.awaitWaiting(receiver);
+        Ballast.fill();
+        try {
+            channel.send(true);
+        } catch (OutOfMemoryError e) {
+            Ballast.drop();
+            require(channel.trySend(true), "the receiver was claimed and never woken");
+            throw new AssertionError("The send was refused, so no wake-up met the full heap", e);
+        }
+        Ballast.drop();
+        Checks.await(received::isDone, "the wake-up");
+        require(received.join(), "the wrong value arrived");
+        channel.close(); // Needs the lock.
+    }
+
     private static void wakes(Scheduler scheduler, Runnable waiting, Runnable waking) throws InterruptedException {
         Thread waiter = scheduler.threadFactory().newThread(waiting);
         waiter.start();
         Checks.awaitWaiting(waiter);
-        fill();
+        Ballast.fill();
         try {
             waking.run();
-            ballast = null;
+            Ballast.drop();
         } catch (OutOfMemoryError e) { // Then it has not happened, so it can be done again.
-            ballast = null;
+            Ballast.drop();
             waking.run();
         }
         waiter.join();
@@ -263,9 +283,9 @@ final class Exhaustion {
         Checks.awaitWaiting(receiver);
         alarm.reset(Duration.ofSeconds(1));
         long due = System.nanoTime() + 1_200_000_000;
-        fill();
+        Ballast.fill();
         while (System.nanoTime() < due) {}
-        ballast = null;
+        Ballast.drop();
         receiver.join();
     }
 }

@@ -1,8 +1,10 @@
 package dev.weft.verify;
 
+import static dev.weft.verify.Check.carrier;
 import static dev.weft.verify.Check.exhaustion;
 import static dev.weft.verify.Check.fault;
 import static dev.weft.verify.Check.overflow;
+import static dev.weft.verify.Check.poller;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +68,30 @@ enum Mutation {
     HEAP_OPEN_AFTER_CLOSE("internal/sched/Timers", "if (closed)", "if (false)", fault("resizeAfterClose")),
     RUN_SHARES_THREAD("sched/Run", "Strand.keepThread();", "", fault("runKeepsItsThread")),
     PARK_THROWS("internal/sched/Parker", "Jdk.parkPinned(0);", "throw e;", overflow("waitingRecv")),
-    FAILURE_NEEDS_MEMORY("internal/sched/Failure", "return NO_MEMORY;", "throw e;", exhaustion("run"));
+    FAILURE_NEEDS_MEMORY("internal/sched/Failure", "return NO_MEMORY;", "throw e;", exhaustion("run")),
+    CHANGES_IN_ARRAY(
+            "internal/net/SelectorPoller",
+            "changed = new LinkedList<>()",
+            "changed = new ArrayDeque<>()",
+            poller("offer")),
+    LEAVERS_IN_ARRAY(
+            "internal/net/SelectorPoller",
+            "leaving = new LinkedList<>()",
+            "leaving = new ArrayDeque<>()",
+            poller("leave")),
+    RETRY_NEEDS_MEMORY(
+            "internal/net/SelectorPoller", "unapplied = endpoint;", "offer(endpoint, false);", poller("register")),
+    UNAPPLIED_NOT_DISMISSED("internal/net/SelectorPoller", "all.add(unapplied);", "", poller("close")),
+    CALLBACK_UNMOUNTS("internal/sched/Engine", "closing ? heir()", "closing ? shared()", carrier("batchStaysMounted")),
+    HEIR_NOT_PINNED("internal/sched/Engine", "Jdk.runPinned(Engine::shared);", "", carrier("batchStaysMounted")),
+    STALE_SOCKET_CALL("internal/sched/M", "inSocketCall = false;", "", carrier("socketCallLeftUnfinished")),
+    CHUNK_READ_TWICE(
+            "internal/sched/Registry",
+            "chunk.slots[strand.slot] = null;",
+            "strand.chunk.slots[strand.slot] = null;",
+            model("removeTwice")),
+    CHUNK_KEPT("internal/sched/Registry", "strand.chunk = null;", "", model("removeTwice")),
+    QUEUE_PRELOADS_NOTHING("internal/sched/WaitQueue", "Preload.ensure();", "", exhaustion("noScheduler"));
 
     private static final Pattern TOKEN = Pattern.compile("\\w+|\\S");
 

@@ -73,16 +73,36 @@ class QuickChecksTest {
                 "unlock",
                 "done",
                 "cancel",
-                "settle"
+                "settle",
+                "noScheduler"
             })
     void fullHeapLosesNothing(String operation) throws Exception {
         Check.exhaustion(operation).child().timeout(LIMIT).run().assertSuccess();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"offer", "leave", "register", "close"})
+    void pollerLosesNoChangeWithTheHeapFull(String step) throws Exception {
+        Check.poller(step).child().timeout(LIMIT).run().assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"batchStaysMounted", "socketCallLeftUnfinished"})
+    void goroutineLeavesItsCarrierInOrder(String check) throws Exception {
+        Check.carrier(check).child().timeout(LIMIT).run().assertSuccess();
+    }
+
     @Test
     void someInterleavingsAreRight() throws Exception {
         Child.jvm(ModelCheck.class, ModelCheck.JVM_OPTIONS.toArray(String[]::new))
-                .args(100, "overflowAndSteal", "sleepAndReorder", "retakeAndPush", "selectTakesOne", "mutex")
+                .args(
+                        100,
+                        "overflowAndSteal",
+                        "sleepAndReorder",
+                        "retakeAndPush",
+                        "selectTakesOne",
+                        "mutex",
+                        "removeTwice")
                 .timeout(LIMIT)
                 .run()
                 .assertSuccess();

@@ -299,7 +299,7 @@ public final class Faults {
         }
     }
 
-    private static void spawn(Engine engine, Runnable body) {
+    static void spawn(Engine engine, Runnable body) {
         engine.spawn(
                 new G(null) {
                     @Override

@@ -26,7 +26,8 @@ public final class SchedulerRaces {
                     entry("retakeAndPush", SchedulerRaces::retakeAndPush),
                     entry("retakeAndReturn", SchedulerRaces::retakeAndReturn),
                     entry("resizeAndStart", SchedulerRaces::resizeAndStart),
-                    entry("handOverAndReturn", SchedulerRaces::handOverAndReturn));
+                    entry("handOverAndReturn", SchedulerRaces::handOverAndReturn),
+                    entry("removeTwice", SchedulerRaces::removeTwice));
 
     /** One M's queues, with four slots a ring, and a thief's. */
     private static final class Queues {
@@ -104,6 +105,20 @@ public final class SchedulerRaces {
                 },
                 () -> queues.taken[1] = queues.owner.takeNext());
         queues.requireEachOnce(2);
+    }
+
+    /** A strand is removed by two threads at once, and again when another has taken its slot. */
+    private static void removeTwice() {
+        Engine engine = new Rig(1).engine;
+        Registry registry = engine.registry;
+        var ended = shared(new Strand(engine, new Token(0), true));
+        var next = new Strand(engine, new Token(1), true);
+        registry.add(null, ended);
+        inParallel(() -> Registry.remove(ended), () -> Registry.remove(ended));
+        registry.add(null, next);
+        require(next.slot == ended.slot, "the slot was not freed");
+        Registry.remove(ended);
+        require(next.chunk.slots[next.slot] == next, "the next strand lost its slot");
     }
 
     private static void sleepAndPush() {
