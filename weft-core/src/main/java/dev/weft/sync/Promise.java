@@ -76,6 +76,9 @@ public final class Promise<T extends @Nullable Object> {
     public T await() {
         M.checkpoint();
         done.await(WaitReason.PROMISE);
+        if (cancelled) {
+            throw cancellation();
+        }
         if (failure != null) {
             throw failure.rethrow();
         }
@@ -98,7 +101,7 @@ public final class Promise<T extends @Nullable Object> {
      * and does nothing, if the promise was already settled.
      */
     public boolean cancel() {
-        return !isDone() && settle(null, Failure.known(new CancellationException("The promise was cancelled")), true);
+        return !isDone() && settle(null, null, true);
     }
 
     /** A stage that completes with this promise, and takes over the duty to read its failure. */
@@ -180,6 +183,11 @@ public final class Promise<T extends @Nullable Object> {
         return first;
     }
 
+    /** Made for each reader, since most cancelled promises have none and a stack trace costs more than all the rest. */
+    private static CancellationException cancellation() {
+        return new CancellationException("The promise was cancelled");
+    }
+
     private static void stop(@Nullable Object running) {
         if (running instanceof Interruption scope) {
             scope.fire();
@@ -194,7 +202,9 @@ public final class Promise<T extends @Nullable Object> {
 
     @SuppressWarnings("NullAway") // The value is what the task returned.
     private void complete(CompletableFuture<T> future) {
-        if (failure != null) {
+        if (cancelled) {
+            future.completeExceptionally(cancellation());
+        } else if (failure != null) {
             future.completeExceptionally(failure.read());
         } else {
             future.complete(value);

@@ -6,15 +6,18 @@ import static org.assertj.core.api.Assertions.*;
 
 import dev.weft.chan.Chan;
 import dev.weft.chan.Selected.First;
+import dev.weft.support.Rig;
 import dev.weft.support.Uncaught;
 
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 
 class PromiseTest {
     @Test
@@ -50,6 +53,30 @@ class PromiseTest {
             assertThatThrownBy(promise::await).isInstanceOf(CancellationException.class);
             uncaught.await(failure::equals);
         }
+    }
+
+    @Test
+    void everyReaderOfACancelledPromiseHearsOfIt() {
+        Promise<Object> promise = Promise.from(new CompletableFuture<>());
+        var early = promise.toCompletableFuture();
+        assertThat(promise.cancel()).isTrue();
+        assertThatThrownBy(promise::await).isInstanceOf(CancellationException.class);
+        assertThat(early).isCancelled();
+        assertThat(promise.toCompletableFuture()).isCancelled();
+    }
+
+    @Test
+    void siblingsThatAreAwaitedInTurnShareAThread() {
+        Rig.runWithoutRetakes(
+                1,
+                () -> {
+                    var threads = new HashSet<Thread>();
+                    for (int round = 0; round < 200; round++) {
+                        var siblings = Stream.generate(() -> async(Thread::currentThread)).limit(4).toList();
+                        siblings.forEach(each -> threads.add(each.await()));
+                    }
+                    assertThat(threads).hasSizeLessThan(2 * 200); // The end of a slice may part a few.
+                });
     }
 
     @Test

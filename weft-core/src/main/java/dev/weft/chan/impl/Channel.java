@@ -178,9 +178,8 @@ public final class Channel<T> extends Receiving<T> implements Chan<T> {
         return hasValue();
     }
 
-    /** Has no branch on the count, which a select over busy channels would mispredict. */
     private boolean hasValue() {
-        return closed || count + senders > 0;
+        return count > 0 || senders > 0 || closed;
     }
 
     @Override

@@ -247,8 +247,8 @@ final class IdlePool extends SpinLock {
     boolean enlist(M m) {
         acquire();
         takeWantedPart(m);
-        boolean wanted =
-                m.p != null; // Once the lock is free the P can be retaken, but the M still counts as a spinner.
+        // Once the lock is free the P can be retaken, but the M still counts as a spinner.
+        boolean wanted = m.p != null;
         release();
         return wanted;
     }

@@ -54,6 +54,11 @@ public abstract class Parker extends Work {
     /** Makes the thread runnable. Call it after a successful claim, from any thread. */
     public abstract void wake(Placement placement);
 
+    /** Where the thread goes if it is the last that an event or a close wakes. */
+    Placement placementAlone() {
+        return Placement.NEXT;
+    }
+
     /** The clock of this thread's deadlines. */
     public abstract long nanoTime();
 

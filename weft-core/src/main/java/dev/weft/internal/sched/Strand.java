@@ -233,6 +233,12 @@ public final class Strand extends Parker implements Runnable, Executor {
         }
     }
 
+    /** Whoever awaits one promise is likely to await its siblings next, which can share a thread if they run first. */
+    @Override
+    Placement placementAlone() {
+        return reason() == WaitReason.PROMISE ? Placement.BATCHED : Placement.NEXT;
+    }
+
     @Override
     public long nanoTime() {
         return engine.nanoTime();

@@ -92,8 +92,8 @@ final class TimerHeap extends SpinLock {
             warmed += due[i].warm();
         }
         for (int left = fire(due, count); left > 0; left = fire(due, left)) {
-            Jdk.yieldCarrier(); // They have left the heap and must not be lost, so this waits for memory as a
-            // shared queue does.
+            // They have left the heap and must not be lost, so this waits for memory as a shared queue does.
+            Jdk.yieldCarrier();
         }
         return count;
     }

@@ -105,7 +105,7 @@ public class WaitQueue extends SpinLock {
             boolean last = first == null;
             release();
             if (parker != null) {
-                parker.wake(last ? Placement.NEXT : Placement.LAST);
+                parker.wake(last ? parker.placementAlone() : Placement.LAST);
             }
             if (last) {
                 return;
