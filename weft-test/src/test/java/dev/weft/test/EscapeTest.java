@@ -191,47 +191,51 @@ class EscapeTest {
     }
 
     @Test
-void aGoroutineDroppedAtAMonitorHeldOutsideKeepsNobodyOut() throws Exception {
-    var shared = new Object();
-    var dropped = new CompletableFuture<Thread>();
-var reported = new CompletableFuture<Throwable>();
-    var others = new ArrayList<Thread>();
-    Runnable visit = () -> {
+    void aGoroutineDroppedAtAMonitorHeldOutsideKeepsNobodyOut() throws Exception {
+        var shared = new Object();
+        var dropped = new CompletableFuture<Thread>();
+        var reported = new CompletableFuture<Throwable>();
+        var others = new ArrayList<Thread>();
+        Runnable visit =
+                () -> {
+                    synchronized (shared) {
+                        shared.notifyAll();
+                    }
+                };
         synchronized (shared) {
-            shared.notifyAll();
+            others.add(blocked(visit)); // One on each side, whichever way the JVM queues them.
+            Task task =
+                    () -> {
+                        go(() -> {
+                            Thread.currentThread()
+                                    .setUncaughtExceptionHandler((_, thrown) -> reported.complete(thrown));
+                            try {
+                                chan().recv();
+                            } finally {
+                                visit.run();
+                                dropped.complete(Thread.currentThread());
+                            }
+                        });
+                    };
+            assertThatThrownBy(() -> Simulation.run(1, task)).hasMessageContaining("left behind");
+            others.add(blocked(visit));
         }
-    };
-    synchronized (shared) {
-        others.add(blocked(visit)); // One on each side, whichever way the JVM queues them.
-        Task task = () -> {
-            go(() -> {
-Thread.currentThread().setUncaughtExceptionHandler((_, thrown) -> reported.complete(thrown));
-try { chan().recv();
-                } finally {
-                    visit.run();
-                    dropped.complete(Thread.currentThread());
-                }
-            });
-        };
-        assertThatThrownBy(() -> Simulation.run(1, task)).hasMessageContaining("left behind");
-        others.add(blocked(visit));
+        for (Thread other : others) {
+            other.join();
+        }
+        dropped.get().join();
+        assertThat(reported).as("obeying the interrupt is no failure").isNotDone();
     }
-    for (Thread other : others) {
-        other.join();
-    }
-    dropped.get().join();
-assertThat(reported).as("obeying the interrupt is no failure").isNotDone();
-}
 
-private static Thread blocked(Runnable visit) throws InterruptedException {
-    Thread thread = Thread.ofPlatform().daemon().start(visit);
-    while (thread.getState() != Thread.State.BLOCKED) {
-        Thread.sleep(1);
+    private static Thread blocked(Runnable visit) throws InterruptedException {
+        Thread thread = Thread.ofPlatform().daemon().start(visit);
+        while (thread.getState() != Thread.State.BLOCKED) {
+            Thread.sleep(1);
+        }
+        return thread;
     }
-    return thread;
-}
 
-/** Runs the task while a thread holds a monitor, which it leaves a good while after the task says so. */
+    /** Runs the task while a thread holds a monitor, which it leaves a good while after the task says so. */
     private static void whileHeldOutside(BiConsumer<Object, Runnable> task) throws InterruptedException {
         var shared = new Object();
         var held = new CountDownLatch(1);
