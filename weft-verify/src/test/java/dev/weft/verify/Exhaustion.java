@@ -11,6 +11,7 @@ import static dev.weft.Weft.sleep;
 import static dev.weft.verify.Checks.require;
 
 import dev.weft.chan.Chan;
+import dev.weft.internal.sched.Failure;
 import dev.weft.sched.Scheduler;
 import dev.weft.sched.Task;
 import dev.weft.sync.Context;
@@ -56,6 +57,7 @@ final class Exhaustion {
                 case "produce" -> scheduler.run(() -> hears(() -> produce(0, _ -> die()).recv()));
                 case "waitGroup" -> scheduler.run(() -> hears(Exhaustion::dieInWaitGroup));
                 case "group" -> scheduler.run(() -> hears(Exhaustion::dieInGroup));
+                case "carry" -> carryUntilRefused();
                 case "go" -> startUntilRefused(scheduler);
                 case "defer" -> scheduler.run(Exhaustion::deferUntilRefused);
                 case "send" -> scheduler.run(Exhaustion::sendUntilRefused);
@@ -113,6 +115,20 @@ final class Exhaustion {
         var promise = group.async(Exhaustion::die);
         hears(promise::await);
         group.await();
+    }
+
+    /** A goroutine that dies may free enough to carry its failure. Keeping each one uses up whatever was freed. */
+    private static void carryUntilRefused() {
+        var thrown = new IllegalStateException();
+        var kept = new Failure[10_000];
+        Throwable carried = Failure.known(thrown).peek();
+        Ballast.fill();
+        for (int i = 0; i < kept.length && carried.equals(thrown); i++) {
+            kept[i] = Failure.known(thrown);
+            carried = kept[i].peek();
+        }
+        Ballast.drop();
+        require(carried instanceof OutOfMemoryError, "no failure stood in for the one that had no room");
     }
 
     private static void startUntilRefused(Scheduler scheduler) {

@@ -68,7 +68,7 @@ enum Mutation {
     HEAP_OPEN_AFTER_CLOSE("internal/sched/Timers", "if (closed)", "if (false)", fault("resizeAfterClose")),
     RUN_SHARES_THREAD("sched/Run", "Strand.keepThread();", "", fault("runKeepsItsThread")),
     PARK_THROWS("internal/sched/Parker", "Jdk.parkPinned(0);", "throw e;", overflow("waitingRecv")),
-    FAILURE_NEEDS_MEMORY("internal/sched/Failure", "return NO_MEMORY;", "throw e;", exhaustion("run")),
+    FAILURE_NEEDS_MEMORY("internal/sched/Failure", "return NO_MEMORY;", "throw e;", exhaustion("carry")),
     CHANGES_IN_ARRAY(
             "internal/net/SelectorPoller",
             "changed = new LinkedList<>()",

@@ -62,6 +62,7 @@ class QuickChecksTest {
                 "produce",
                 "waitGroup",
                 "group",
+                "carry",
                 "go",
                 "defer",
                 "send",
