@@ -217,7 +217,7 @@ class EscapeTest {
                             }
                         });
                     };
-            assertThatThrownBy(() -> Simulation.run(1, task)).hasMessageContaining("left behind");
+            assertThat(failureOf(task)).hasMessageContaining("left behind");
             others.add(blocked(visit));
         }
         for (Thread other : others) {
