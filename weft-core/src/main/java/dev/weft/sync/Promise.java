@@ -76,11 +76,11 @@ public final class Promise<T extends @Nullable Object> {
     public T await() {
         M.checkpoint();
         done.await(WaitReason.PROMISE);
-        if (cancelled) {
-            throw cancellation();
-        }
         if (failure != null) {
             throw failure.rethrow();
+        }
+        if (cancelled) {
+            throw cancellation();
         }
         return value;
     }
@@ -101,7 +101,7 @@ public final class Promise<T extends @Nullable Object> {
      * and does nothing, if the promise was already settled.
      */
     public boolean cancel() {
-        return !isDone() && settle(null, null, true);
+        return !isDone() && settle(null, hasStage() ? Failure.known(cancellation()) : null, true);
     }
 
     /** A stage that completes with this promise, and takes over the duty to read its failure. */
@@ -151,6 +151,14 @@ public final class Promise<T extends @Nullable Object> {
         }
     }
 
+    /** A stage needs memory to hear of a cancel, so a full heap must refuse that before anything has changed. */
+    private boolean hasStage() {
+        done.acquire();
+        boolean result = stage != null || source instanceof Future;
+        done.release();
+        return result;
+    }
+
     private boolean wasCancelled() {
         done.acquire();
         boolean result = cancelled;
@@ -183,7 +191,7 @@ public final class Promise<T extends @Nullable Object> {
         return first;
     }
 
-    /** Made for each reader, since most cancelled promises have none and a stack trace costs more than all the rest. */
+    /** Made late where it can be: most cancelled promises have no reader, and a stack trace is most of the cost. */
     private static CancellationException cancellation() {
         return new CancellationException("The promise was cancelled");
     }
@@ -202,10 +210,10 @@ public final class Promise<T extends @Nullable Object> {
 
     @SuppressWarnings("NullAway") // The value is what the task returned.
     private void complete(CompletableFuture<T> future) {
-        if (cancelled) {
-            future.completeExceptionally(cancellation());
-        } else if (failure != null) {
+        if (failure != null) {
             future.completeExceptionally(failure.read());
+        } else if (cancelled) {
+            future.completeExceptionally(cancellation());
         } else {
             future.complete(value);
         }

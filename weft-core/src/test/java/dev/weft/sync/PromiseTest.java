@@ -63,6 +63,10 @@ class PromiseTest {
         assertThatThrownBy(promise::await).isInstanceOf(CancellationException.class);
         assertThat(early).isCancelled();
         assertThat(promise.toCompletableFuture()).isCancelled();
+
+        var unstaged = async(() -> chan().recv());
+        assertThat(unstaged.cancel()).isTrue();
+        assertThat(unstaged.toCompletableFuture()).isCancelled();
     }
 
     @Test

@@ -244,6 +244,10 @@ final class Exhaustion {
                 var promise = Promise.from(future);
                 wakes(scheduler, () -> select(channel, promise.done()), promise::cancel);
             }
+            case "stage" -> {
+                var promise = Promise.from(future);
+                wakes(scheduler, promise.toCompletableFuture().exceptionally(_ -> true)::join, promise::cancel);
+            }
             default -> throw new IllegalArgumentException(operation);
         }
     }

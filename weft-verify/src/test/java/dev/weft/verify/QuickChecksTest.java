@@ -75,6 +75,7 @@ class QuickChecksTest {
                 "done",
                 "cancel",
                 "settle",
+                "stage",
                 "noScheduler"
             })
     void fullHeapLosesNothing(String operation) throws Exception {
