@@ -28,16 +28,17 @@ import java.util.concurrent.Future;
  */
 public final class Promise<T extends @Nullable Object> {
     // Invariants. The signal's lock guards the outcome, the stage and the source; the outcome is set once, before the
-    // signal fires. A source is stopped by whoever cancels, or never starts because the promise is settled.
+    // signal fires. Whoever sets it takes the stage and the source, which are null from then on. A source is stopped by
+    // whoever cancels, or never starts because the promise is settled.
 
     private final Signal done = new Signal();
     private boolean settled;
     private boolean cancelled;
     private @Nullable T value;
     private @Nullable Failure failure;
-    private @Nullable CompletableFuture<T> stage;
+    private @Nullable Stage stage;
 
-    /** What to stop on a cancel: an {@link Interruption} or a {@link Future}. */
+    /** What to stop on a cancel: an {@link Interruption} or a {@link Source}. */
     private @Nullable Object source;
 
     Promise() {
@@ -55,7 +56,7 @@ public final class Promise<T extends @Nullable Object> {
     public static <T extends @Nullable Object> Promise<T> from(CompletionStage<? extends T> stage) {
         Objects.requireNonNull(stage, "stage");
         var promise = new Promise<T>();
-        promise.source = stage;
+        promise.source = stage instanceof Future<?> future ? new Source(future) : null;
         var _ =
                 stage.whenComplete((result, thrown) -> {
                     Throwable cause =
@@ -101,7 +102,7 @@ public final class Promise<T extends @Nullable Object> {
      * and does nothing, if the promise was already settled.
      */
     public boolean cancel() {
-        return !isDone() && settle(null, hasStage() ? Failure.known(cancellation()) : null, true);
+        return !isDone() && settle(null, null, true);
     }
 
     /** A stage that completes with this promise, and takes over the duty to read its failure. */
@@ -112,23 +113,19 @@ public final class Promise<T extends @Nullable Object> {
     /** A future that completes with this promise; cancelling it cancels the promise. */
     public CompletableFuture<T> toCompletableFuture() {
         M.checkpoint();
-        var future = new CompletableFuture<T>();
-        done.acquire();
-        boolean late = settled;
-        CompletableFuture<T> shared = late || stage == null ? future : stage;
-        stage = late ? null : shared;
-        done.release();
-        if (late) {
-            complete(future);
-        } else if (shared == future) {
-            var _ =
-                    future.whenComplete((_, _) -> {
-                        if (future.isCancelled()) {
-                            cancel();
-                        }
-                    });
+        if (!done.looksReady()) {
+            var fresh = new Stage();
+            done.acquire();
+            Stage shared = settled || stage != null ? stage : fresh;
+            stage = shared;
+            done.release();
+            if (shared != null) {
+                return shared.future;
+            }
         }
-        return shared;
+        var late = new CompletableFuture<T>();
+        complete(late);
+        return late;
     }
 
     /** Runs the task in the caller so that {@link #cancel} interrupts it, unless it has been cancelled. */
@@ -151,14 +148,6 @@ public final class Promise<T extends @Nullable Object> {
         }
     }
 
-    /** A stage needs memory to hear of a cancel, so a full heap must refuse that before anything has changed. */
-    private boolean hasStage() {
-        done.acquire();
-        boolean result = stage != null || source instanceof Future;
-        done.release();
-        return result;
-    }
-
     private boolean wasCancelled() {
         done.acquire();
         boolean result = cancelled;
@@ -170,7 +159,7 @@ public final class Promise<T extends @Nullable Object> {
     boolean settle(@Nullable T result, @Nullable Failure outcome, boolean cancelling) {
         done.acquire();
         boolean first = !settled;
-        CompletableFuture<T> dependent = stage;
+        Stage dependent = stage;
         Object running = source;
         if (first) {
             settled = true;
@@ -182,11 +171,16 @@ public final class Promise<T extends @Nullable Object> {
         }
         done.release();
         done.fire();
-        if (first && cancelling) {
-            stop(running);
-        }
-        if (first && dependent != null) {
-            complete(dependent);
+        try {
+            if (cancelling && running instanceof Interruption scope) {
+                scope.fire();
+            } else if (cancelling && running instanceof Errand cancel) {
+                cancel.perform();
+            }
+        } finally {
+            if (dependent != null) {
+                dependent.perform();
+            }
         }
         return first;
     }
@@ -194,18 +188,6 @@ public final class Promise<T extends @Nullable Object> {
     /** Made late where it can be: most cancelled promises have no reader, and a stack trace is most of the cost. */
     private static CancellationException cancellation() {
         return new CancellationException("The promise was cancelled");
-    }
-
-    private static void stop(@Nullable Object running) {
-        if (running instanceof Interruption scope) {
-            scope.fire();
-        } else if (running instanceof Future<?> future) {
-            try {
-                future.cancel(true);
-            } catch (UnsupportedOperationException e) {
-                // A minimal stage is a Future that refuses; the promise is cancelled all the same.
-            }
-        }
     }
 
     @SuppressWarnings("NullAway") // The value is what the task returned.
@@ -216,6 +198,43 @@ public final class Promise<T extends @Nullable Object> {
             future.completeExceptionally(cancellation());
         } else {
             future.complete(value);
+        }
+    }
+
+    /** Completes the future that was made from this promise. */
+    private final class Stage extends Errand {
+        final CompletableFuture<T> future = new CompletableFuture<>();
+
+        Stage() {
+            var _ =
+                    future.whenComplete((_, _) -> {
+                        if (future.isCancelled()) {
+                            cancel();
+                        }
+                    });
+        }
+
+        @Override
+        void attempt() {
+            complete(future);
+        }
+    }
+
+    /** Cancels the future that a promise was made from. */
+    private static final class Source extends Errand {
+        private final Future<?> future;
+
+        Source(Future<?> future) {
+            this.future = future;
+        }
+
+        @Override
+        void attempt() {
+            try {
+                future.cancel(true);
+            } catch (UnsupportedOperationException e) {
+                // A minimal stage is a Future that refuses; the promise is cancelled all the same.
+            }
         }
     }
 

@@ -111,4 +111,20 @@ class PromiseTest {
         Promise.from(pending).toCompletableFuture().cancel(true);
         assertThat(pending).isCancelled();
     }
+
+    @Test
+    void theStageHearsOfACancelThatTheSourceRejects() {
+        var refusal = new IllegalStateException();
+        Promise<Integer> promise =
+                Promise.from(
+                        new CompletableFuture<>() {
+                            @Override
+                            public boolean cancel(boolean interrupt) {
+                                throw refusal;
+                            }
+                        });
+        var stage = promise.toCompletableFuture();
+        assertThatThrownBy(promise::cancel).isSameAs(refusal);
+        assertThat(stage).isCancelled();
+    }
 }

@@ -3,6 +3,7 @@ package dev.weft.verify;
 import dev.weft.internal.net.PollerExhaustion;
 import dev.weft.internal.sched.Carriers;
 import dev.weft.internal.sched.Faults;
+import dev.weft.internal.sched.ProbeExhaustion;
 import dev.weft.testkit.Child;
 
 import java.util.ArrayList;
@@ -28,8 +29,16 @@ record Check(Class<?> main, List<String> options, List<Object> arguments) {
         return new Check(Exhaustion.class, SMALL_HEAP, List.of(name));
     }
 
+    static Check stage(String name) {
+        return new Check(StageExhaustion.class, SMALL_HEAP, List.of(name));
+    }
+
     static Check poller(String name) {
         return new Check(PollerExhaustion.class, SMALL_HEAP, List.of(name));
+    }
+
+    static Check probe() {
+        return new Check(ProbeExhaustion.class, SMALL_HEAP, List.of());
     }
 
     static Check carrier(String name) {

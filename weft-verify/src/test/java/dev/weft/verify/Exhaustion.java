@@ -244,10 +244,6 @@ final class Exhaustion {
                 var promise = Promise.from(future);
                 wakes(scheduler, () -> select(channel, promise.done()), promise::cancel);
             }
-            case "stage" -> {
-                var promise = Promise.from(future);
-                wakes(scheduler, promise.toCompletableFuture().exceptionally(_ -> true)::join, promise::cancel);
-            }
             default -> throw new IllegalArgumentException(operation);
         }
     }
@@ -285,14 +281,7 @@ final class Exhaustion {
         Thread waiter = scheduler.threadFactory().newThread(waiting);
         waiter.start();
         Checks.awaitWaiting(waiter);
-        Ballast.fill();
-        try {
-            waking.run();
-            Ballast.drop();
-        } catch (OutOfMemoryError e) { // Then it has not happened, so it can be done again.
-            Ballast.drop();
-            waking.run();
-        }
+        Ballast.whileFull(0, waking);
         waiter.join();
     }
 

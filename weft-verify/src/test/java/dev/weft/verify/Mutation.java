@@ -5,6 +5,7 @@ import static dev.weft.verify.Check.exhaustion;
 import static dev.weft.verify.Check.fault;
 import static dev.weft.verify.Check.overflow;
 import static dev.weft.verify.Check.poller;
+import static dev.weft.verify.Check.stage;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,6 +82,7 @@ enum Mutation {
             poller("leave")),
     RETRY_NEEDS_MEMORY(
             "internal/net/SelectorPoller", "unapplied = endpoint;", "offer(endpoint, false);", poller("register")),
+    UNAPPLIED_DISPLACED("internal/net/SelectorPoller", "&& unapplied == null", "", poller("deliver")),
     UNAPPLIED_NOT_DISMISSED("internal/net/SelectorPoller", "all.add(unapplied);", "", poller("close")),
     CALLBACK_UNMOUNTS("internal/sched/Engine", "closing ? heir()", "closing ? shared()", carrier("batchStaysMounted")),
     HEIR_NOT_PINNED("internal/sched/Engine", "Jdk.runPinned(Engine::shared);", "", carrier("batchStaysMounted")),
@@ -91,7 +93,11 @@ enum Mutation {
             "strand.chunk.slots[strand.slot] = null;",
             model("removeTwice")),
     CHUNK_KEPT("internal/sched/Registry", "strand.chunk = null;", "", model("removeTwice")),
-    QUEUE_PRELOADS_NOTHING("internal/sched/WaitQueue", "Preload.ensure();", "", exhaustion("noScheduler"));
+    QUEUE_PRELOADS_NOTHING("internal/sched/WaitQueue", "Preload.ensure();", "", exhaustion("noScheduler")),
+    ERRAND_DROPPED("sync/Errand", "engine.spawnCallback(this, Placement.LAST);", "", stage("cancel")),
+    STAGE_TRIED_ONCE("sync/Promise", "dependent.perform();", "dependent.attempt();", stage("fail")),
+    FUTURE_NOT_REHEARSED("sync/Errand", "future.complete(true);", "", stage("succeed")),
+    PROBE_TRIED_ONCE("internal/sched/ThreadProbe", "Jdk.runAside( ... wanted = false;", "", Check.probe());
 
     private static final Pattern TOKEN = Pattern.compile("\\w+|\\S");
 

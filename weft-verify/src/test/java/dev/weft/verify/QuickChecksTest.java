@@ -75,7 +75,6 @@ class QuickChecksTest {
                 "done",
                 "cancel",
                 "settle",
-                "stage",
                 "noScheduler"
             })
     void fullHeapLosesNothing(String operation) throws Exception {
@@ -83,7 +82,13 @@ class QuickChecksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"offer", "leave", "register", "close"})
+    @ValueSource(strings = {"cancel", "fail", "succeed"})
+    void futuresHearOfAPromiseWithTheHeapFull(String outcome) throws Exception {
+        Check.stage(outcome).child().timeout(LIMIT).run().assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"offer", "leave", "register", "deliver", "close"})
     void pollerLosesNoChangeWithTheHeapFull(String step) throws Exception {
         Check.poller(step).child().timeout(LIMIT).run().assertSuccess();
     }
@@ -92,6 +97,11 @@ class QuickChecksTest {
     @ValueSource(strings = {"batchStaysMounted", "socketCallLeftUnfinished"})
     void goroutineLeavesItsCarrierInOrder(String check) throws Exception {
         Check.carrier(check).child().timeout(LIMIT).run().assertSuccess();
+    }
+
+    @Test
+    void blockedThreadsAreRecognisedAfterAFullHeap() throws Exception {
+        Check.probe().child().timeout(LIMIT).run().assertSuccess();
     }
 
     @Test

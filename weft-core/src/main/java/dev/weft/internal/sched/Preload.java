@@ -5,7 +5,7 @@ import java.io.InterruptedIOException;
 import java.lang.invoke.MethodHandles;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
@@ -19,11 +19,11 @@ final class Preload {
     private static final Class<?>[] CLASSES = {
         CancellationException.class,
         ClosedByInterruptException.class,
+        CompletionException.class,
         Crowding.class,
         Error.class,
         Exception.class,
         Failure.class,
-        Future.class,
         InternalError.class,
         InterruptedException.class,
         InterruptedIOException.class,

@@ -39,6 +39,7 @@ public final class PollerExhaustion {
             case "offer" -> check.offerUntilRefused();
             case "leave" -> check.leaveUntilRefused();
             case "register" -> check.registerAgain();
+            case "deliver" -> check.deliverWithChangeUnapplied();
             case "close" -> check.closeWithChangeUnapplied();
             default -> throw new IllegalArgumentException(args[0]);
         }
@@ -99,6 +100,31 @@ public final class PollerExhaustion {
         require(channel.isRegistered(), "the change that lacked memory was lost");
     }
 
+    /** An event ends a writer's interest, which is a second change that could lack memory and displace the first. */
+    private void deliverWithChangeUnapplied() {
+        var written = new FakeChannel();
+        var endpoint = new Endpoint(written);
+        Thread writer = daemon(() -> endpoint.await(endpoint.out));
+        writer.start();
+        awaitWaiting(writer);
+        poller.collect(false);
+        var unregistered = new FakeChannel();
+        failToRegister(unregistered);
+
+        written.fillsHeap = true;
+        poller.accept(written.key);
+        try {
+            poller.deliver();
+        } catch (OutOfMemoryError e) {
+            // The driver survives that, and collects again.
+        }
+        Ballast.drop();
+        written.fillsHeap = false;
+        poller.collect(false);
+        require(unregistered.isRegistered(), "the change that lacked memory was displaced");
+        await(() -> !writer.isAlive(), "the writer to wake");
+    }
+
     private void closeWithChangeUnapplied() {
         Thread reader = failToRegister(new FakeChannel());
         poller.close();
@@ -141,19 +167,24 @@ public final class PollerExhaustion {
                 });
     }
 
-    /** Has no descriptor and is never ready. It can fill the heap as it is registered or cancelled. */
+    /** Has no descriptor, so no selector reports it. It can fill the heap as it is registered, changed or cancelled. */
     private static final class FakeChannel extends SelectableChannel {
         boolean fillsHeap;
         private SelectionKey key;
 
         @Override
         public SelectionKey register(Selector selector, int ops, Object attachment) {
+            needMemory();
+            key = new FakeKey();
+            key.attach(attachment);
+            return key;
+        }
+
+        private void needMemory() {
             while (fillsHeap) {
                 Ballast.fill();
                 Ballast.add(1);
             }
-            key = new FakeKey();
-            return key;
         }
 
         @Override
@@ -163,7 +194,7 @@ public final class PollerExhaustion {
 
         @Override
         public int validOps() {
-            return SelectionKey.OP_READ;
+            return SelectionKey.OP_READ | SelectionKey.OP_WRITE;
         }
 
         @Override
@@ -225,12 +256,13 @@ public final class PollerExhaustion {
 
             @Override
             public SelectionKey interestOps(int ops) {
-                throw new UnsupportedOperationException();
+                needMemory();
+                return this;
             }
 
             @Override
             public int readyOps() {
-                throw new UnsupportedOperationException();
+                return OP_WRITE;
             }
         }
     }
