@@ -22,6 +22,9 @@ final class Cause {
         this.reason = reason;
     }
 
+    /** Runs the initialiser, which would fail for good if the first cancel met a full heap. */
+    static void load() {}
+
     static Cause deadline() {
         return new Cause(true, null);
     }

@@ -31,6 +31,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 sealed class ContextNode extends Dependant implements Context permits CancellableNode {
     static final ContextNode BACKGROUND = new ContextNode(null);
 
+    static {
+        Cause.load();
+    }
+
     private final @Nullable ContextNode parent;
     private final Signal done = new Signal();
     private volatile @Nullable Cause cause;

@@ -50,11 +50,12 @@ final class Expiry extends Timer {
 
     @Override
     protected void fire() {
+        Cause why = Cause.deadline(); // Made here, since a timer that lacks memory fires again.
         engine.spawnCallback(
                 new G() {
                     @Override
                     protected void run() {
-                        owner.finish(Cause.deadline());
+                        owner.finish(why);
                     }
                 },
                 Placement.URGENT);

@@ -33,7 +33,7 @@ public final class Ballast {
      * Runs the action with the heap full but for this many grains. One that is refused must not have happened, so it is
      * tried again with twice the room, until it only just fits.
      */
-    static void whileFull(int grains, Runnable action) {
+    public static void whileFull(int grains, Runnable action) {
         for (int room = grains; ; room = Math.max(1, 2 * room)) {
             Object[] spare = {room == 0 ? null : new byte[(room - 1) * GRAIN]};
             held = spare;

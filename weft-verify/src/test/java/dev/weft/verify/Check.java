@@ -3,7 +3,7 @@ package dev.weft.verify;
 import dev.weft.internal.net.PollerExhaustion;
 import dev.weft.internal.sched.Carriers;
 import dev.weft.internal.sched.Faults;
-import dev.weft.internal.sched.ProbeExhaustion;
+import dev.weft.internal.sched.FirstUses;
 import dev.weft.testkit.Child;
 
 import java.util.ArrayList;
@@ -37,8 +37,8 @@ record Check(Class<?> main, List<String> options, List<Object> arguments) {
         return new Check(PollerExhaustion.class, SMALL_HEAP, List.of(name));
     }
 
-    static Check probe() {
-        return new Check(ProbeExhaustion.class, SMALL_HEAP, List.of());
+    static Check firstUse(String name) {
+        return new Check(FirstUses.class, SMALL_HEAP, List.of(name));
     }
 
     static Check carrier(String name) {
@@ -57,10 +57,13 @@ record Check(Class<?> main, List<String> options, List<Object> arguments) {
         return Child.java(words.toArray());
     }
 
-    /** Whether the output tells of a fault. Lincheck also gives up, with no interleaving, on an overloaded machine. */
+    /**
+     * Whether the output tells of a fault. Lincheck also gives up, with no interleaving, on an overloaded machine, and
+     * reports a hang if it cannot repeat a run.
+     */
     boolean foundFault(String output) {
         return main == ModelCheck.class
-                ? output.contains("interleaving leads to the error")
+                ? output.contains("interleaving leads to the error") && !output.contains("Cannot reproduce")
                 : output.contains("Exception in thread") || output.contains("has hung");
     }
 

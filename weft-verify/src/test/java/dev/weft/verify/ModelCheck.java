@@ -14,7 +14,8 @@ import java.util.function.IntConsumer;
 /**
  * Explores interleavings of the production classes with Lincheck. Arguments: how many for each check, then any names to
  * run alone. It needs a JVM of its own with {@link #JVM_OPTIONS}: Lincheck rewrites classes and stops the clock, so the
- * spins that Weft bounds by time must be off, as they are on one processor.
+ * spins that Weft bounds by time must be off, as they are on one processor. So must the hints that depend on thread
+ * ids, which differ in each run.
  */
 final class ModelCheck {
     static final List<String> JVM_OPTIONS =

@@ -3,6 +3,7 @@ package dev.weft.verify;
 import static dev.weft.verify.Check.carrier;
 import static dev.weft.verify.Check.exhaustion;
 import static dev.weft.verify.Check.fault;
+import static dev.weft.verify.Check.firstUse;
 import static dev.weft.verify.Check.overflow;
 import static dev.weft.verify.Check.poller;
 import static dev.weft.verify.Check.stage;
@@ -97,7 +98,9 @@ enum Mutation {
     ERRAND_DROPPED("sync/Errand", "engine.spawnCallback(this, Placement.LAST);", "", stage("cancel")),
     STAGE_TRIED_ONCE("sync/Promise", "dependent.perform();", "dependent.attempt();", stage("fail")),
     FUTURE_NOT_REHEARSED("sync/Errand", "future.complete(true);", "", stage("succeed")),
-    PROBE_TRIED_ONCE("internal/sched/ThreadProbe", "Jdk.runAside( ... wanted = false;", "", Check.probe());
+    PROBE_TRIED_ONCE("internal/sched/ThreadProbe", "Jdk.runAside( ... wanted = false;", "", firstUse("probe")),
+    DEADLINE_NEEDS_MEMORY("sync/Expiry", "finish(why)", "finish(Cause.deadline())", firstUse("deadline")),
+    CAUSE_LOADED_LATE("sync/ContextNode", "Cause.load();", "", firstUse("cancel"));
 
     private static final Pattern TOKEN = Pattern.compile("\\w+|\\S");
 

@@ -99,9 +99,10 @@ class QuickChecksTest {
         Check.carrier(check).child().timeout(LIMIT).run().assertSuccess();
     }
 
-    @Test
-    void blockedThreadsAreRecognisedAfterAFullHeap() throws Exception {
-        Check.probe().child().timeout(LIMIT).run().assertSuccess();
+    @ParameterizedTest
+    @ValueSource(strings = {"probe", "deadline", "cancel"})
+    void firstUseWithTheHeapFullBreaksNothingForGood(String step) throws Exception {
+        Check.firstUse(step).child().timeout(LIMIT).run().assertSuccess();
     }
 
     @Test

@@ -31,7 +31,7 @@ public class WaitQueue extends SpinLock {
     /** Tells {@link Crowding} if this object has come from another core's cache. */
     protected final void touch() {
         byte carrier = (byte) Jdk.carrier().threadId();
-        if (carrier != lastCarrier) {
+        if (MULTICORE && carrier != lastCarrier) {
             boolean used = lastCarrier != 0;
             lastCarrier = carrier;
             if (used) {
