@@ -1,9 +1,8 @@
 package dev.weft.sync;
 
-import dev.weft.internal.jdk.Jdk;
 import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.G;
-import dev.weft.internal.sched.Placement;
+import dev.weft.internal.sched.Headroom;
 
 import java.util.concurrent.CompletableFuture;
 
@@ -15,8 +14,6 @@ import java.util.concurrent.CompletableFuture;
  */
 abstract class Errand extends G {
     private static volatile boolean rehearsed;
-
-    private final Engine engine = Engine.current();
 
     Errand() {
         if (!rehearsed) {
@@ -38,15 +35,15 @@ abstract class Errand extends G {
 
     final void perform() {
         if (!hadMemory()) {
-            engine.spawnCallback(this, Placement.LAST);
+            Engine.startWithoutFail(this);
         }
     }
 
     @Override
     protected final void run() {
-        while (!hadMemory()) {
-            Jdk.yieldCarrier();
-        }
+        do {
+            Headroom.await(); // A future drops the dependant that it was telling when memory ran out.
+        } while (!hadMemory());
     }
 
     private boolean hadMemory() {

@@ -4,7 +4,6 @@ import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.Failure;
 import dev.weft.internal.sched.G;
 import dev.weft.internal.sched.M;
-import dev.weft.internal.sched.Placement;
 import dev.weft.internal.sched.Strand;
 import dev.weft.internal.sched.WaitReason;
 import dev.weft.sched.Call;
@@ -198,7 +197,7 @@ public final class Group implements AutoCloseable {
     private void leave(boolean placed) {
         G deferred = placed && limiter != null ? limiter.leave() : null;
         if (deferred != null) {
-            Engine.current().spawnCallback(deferred, Placement.LAST);
+            Engine.startWithoutFail(deferred);
         }
         members.add(-1);
     }

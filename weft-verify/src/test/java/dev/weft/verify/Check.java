@@ -33,6 +33,10 @@ record Check(Class<?> main, List<String> options, List<Object> arguments) {
         return new Check(StageExhaustion.class, SMALL_HEAP, List.of(name));
     }
 
+    static Check heir(String name) {
+        return new Check(LateHeir.class, SMALL_HEAP, List.of(name));
+    }
+
     static Check poller(String name) {
         return new Check(PollerExhaustion.class, SMALL_HEAP, List.of(name));
     }

@@ -62,6 +62,8 @@ final class Exhaustion {
                 case "defer" -> scheduler.run(Exhaustion::deferUntilRefused);
                 case "send" -> scheduler.run(Exhaustion::sendUntilRefused);
                 case "timedWait" -> scheduler.run(Exhaustion::waitWithoutMemory);
+                case "sleep" -> scheduler.run(() -> pauseWithoutMemory(Thread::sleep));
+                case "wait" -> scheduler.run(() -> pauseWithoutMemory(Exhaustion::waitInMonitor));
                 case "tick" -> tickWithoutMemory(scheduler);
                 default -> wakeForTheFirstTime(scheduler, args[0]);
             }
@@ -213,6 +215,28 @@ final class Exhaustion {
         require(System.nanoTime() - start >= BRIEF.toNanos(), "the next sleep ended early");
         mutex.unlock();
         locked.await();
+    }
+
+    private interface Pause {
+        void take(long millis) throws InterruptedException;
+    }
+
+    /** There is room for the goroutine's stack to leave the carrier, but not for the JDK to link its first time-out. */
+    private static void pauseWithoutMemory(Pause pause) throws InterruptedException {
+        Ballast.fillBriefly(Ballast.SOME_ROOM);
+        for (int i = 0; i < 5; i++) {
+            try {
+                pause.take(10);
+            } catch (OutOfMemoryError e) {
+                // It may throw, so long as the goroutine goes on.
+            }
+        }
+        Ballast.awaitDrop();
+        pause.take(1);
+    }
+
+    private static synchronized void waitInMonitor(long millis) throws InterruptedException {
+        Exhaustion.class.wait(millis);
     }
 
     /** The JVM allocates as it links a path that it has not taken before, which must not strike halfway through. */

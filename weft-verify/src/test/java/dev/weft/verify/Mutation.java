@@ -4,6 +4,7 @@ import static dev.weft.verify.Check.carrier;
 import static dev.weft.verify.Check.exhaustion;
 import static dev.weft.verify.Check.fault;
 import static dev.weft.verify.Check.firstUse;
+import static dev.weft.verify.Check.heir;
 import static dev.weft.verify.Check.overflow;
 import static dev.weft.verify.Check.poller;
 import static dev.weft.verify.Check.stage;
@@ -95,7 +96,14 @@ enum Mutation {
             model("removeTwice")),
     CHUNK_KEPT("internal/sched/Registry", "strand.chunk = null;", "", model("removeTwice")),
     QUEUE_PRELOADS_NOTHING("internal/sched/WaitQueue", "Preload.ensure();", "", exhaustion("noScheduler")),
-    ERRAND_DROPPED("sync/Errand", "engine.spawnCallback(this, Placement.LAST);", "", stage("cancel")),
+    ERRAND_DROPPED("sync/Errand", "Engine.startWithoutFail(this);", "", stage("cancel")),
+    ERRAND_HASTY("sync/Errand", "Headroom.await();", "", stage("dependants")),
+    HEIR_HASTY("internal/sched/Engine", "Headroom.await();", "", heir("callback")),
+    ERRAND_REFUSED("sync/Errand", "startWithoutFail", "start", heir("future")),
+    MEMBER_REFUSED("sync/Group", "startWithoutFail", "start", heir("member")),
+    SLEEPER_STRANDED("internal/jdk/Jdk", "move(thread, TIMED_PARKING, UNPARKED) ||", "", exhaustion("sleep")),
+    WAITER_STRANDED("internal/jdk/Jdk", "|| move(thread, TIMED_WAITING, UNBLOCKED)", "", exhaustion("wait")),
+    PROBE_HASTY("internal/sched/ThreadProbe", "Headroom.exists()", "true", firstUse("halfProbe")),
     STAGE_TRIED_ONCE("sync/Promise", "dependent.perform();", "dependent.attempt();", stage("fail")),
     FUTURE_NOT_REHEARSED("sync/Errand", "future.complete(true);", "", stage("succeed")),
     PROBE_TRIED_ONCE("internal/sched/ThreadProbe", "Jdk.runAside( ... wanted = false;", "", firstUse("probe")),

@@ -67,6 +67,8 @@ class QuickChecksTest {
                 "defer",
                 "send",
                 "timedWait",
+                "sleep",
+                "wait",
                 "tick",
                 "handOver",
                 "take",
@@ -82,9 +84,15 @@ class QuickChecksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cancel", "fail", "succeed"})
+    @ValueSource(strings = {"cancel", "fail", "succeed", "dependants"})
     void futuresHearOfAPromiseWithTheHeapFull(String outcome) throws Exception {
         Check.stage(outcome).child().timeout(LIMIT).run().assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"future", "callback", "member"})
+    void workWaitsForTheDefaultSchedulerToHaveMemory(String work) throws Exception {
+        Check.heir(work).child().timeout(LIMIT).run().assertSuccess();
     }
 
     @ParameterizedTest
@@ -100,7 +108,7 @@ class QuickChecksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"probe", "deadline", "cancel"})
+    @ValueSource(strings = {"probe", "halfProbe", "deadline", "cancel"})
     void firstUseWithTheHeapFullBreaksNothingForGood(String step) throws Exception {
         Check.firstUse(step).child().timeout(LIMIT).run().assertSuccess();
     }

@@ -4,9 +4,14 @@ import static dev.weft.verify.Checks.await;
 import static dev.weft.verify.Checks.awaitWaiting;
 import static dev.weft.verify.Checks.require;
 
+import dev.weft.Weft;
 import dev.weft.sync.Promise;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Settles a promise with the heap full, in the way that the argument names. Once there is memory again, the future that
@@ -28,6 +33,11 @@ final class StageExhaustion {
     }
 
     public static void main(String[] args) {
+        Weft.run(() -> {}); // Whoever settles does not wait for memory, so long as there is a scheduler.
+        if (args[0].equals("dependants")) {
+            keepDependants();
+            return;
+        }
         for (int room : ROOM) {
             var check = new StageExhaustion();
             switch (args[0]) {
@@ -38,6 +48,29 @@ final class StageExhaustion {
             }
             await(() -> !check.reader.isAlive(), "the future's reader to wake");
         }
+    }
+
+    /** The JDK drops the dependant that meets a full heap. Trying again at once would drop the others, one by one. */
+    private static void keepDependants() {
+        var source = new CompletableFuture<Boolean>();
+        var stage = Promise.from(source).toCompletableFuture();
+        var scarce = new AtomicBoolean(true);
+        Function<Boolean, byte[]> greedy =
+                _ -> {
+                    if (scarce.get()) {
+                        Ballast.fill();
+                    }
+                    return new byte[1024];
+                };
+        var dependants = Stream.generate(() -> stage.thenApply(greedy)).limit(8).toList();
+        var spare = new byte[][] {new byte[16_000]};
+        Ballast.fill();
+        source.complete(true);
+        spare[0] = null; // Enough to start the goroutine that tries again.
+        LockSupport.parkNanos(500_000_000);
+        scarce.set(false);
+        Ballast.drop();
+        await(() -> dependants.stream().filter(CompletableFuture::isDone).count() >= 7, "the other dependants");
     }
 
     private void cancel(int room) {

@@ -46,6 +46,8 @@ final class Handles {
     int unparked;
     int yielded;
     int unblocked;
+    int timedParking;
+    int timedWaiting;
 
     Handles() {
         Module self = Handles.class.getModule();
@@ -91,6 +93,8 @@ final class Handles {
         unparked = constant(virtual, "UNPARKED");
         yielded = constant(virtual, "YIELDED");
         unblocked = constant(virtual, "UNBLOCKED");
+        timedParking = constant(virtual, "TIMED_PARKING");
+        timedWaiting = constant(virtual, "TIMED_WAITING");
     }
 
     private void findThread(Lookup lang) throws ReflectiveOperationException {

@@ -50,13 +50,15 @@ public final class Jdk {
     private static final int UNPARKED = HANDLES.unparked;
     private static final int YIELDED = HANDLES.yielded;
     private static final int UNBLOCKED = HANDLES.unblocked;
+    private static final int TIMED_PARKING = HANDLES.timedParking;
+    private static final int TIMED_WAITING = HANDLES.timedWaiting;
 
     static {
         if (PROBLEM == null) {
             // Links these calls now, since in a wake-up there may be no stack or memory to do it with.
             yieldCarrier();
             Thread never = newThread(null, "", false, Thread.currentThread());
-            var _ = unpark(never);
+            var _ = move(never, PARKED, UNPARKED);
             var _ = makeRunnable(never);
             var _ = hasYielded(never);
             var _ = executorOf(never);
@@ -132,14 +134,23 @@ public final class Jdk {
     public static boolean makeRunnable(Thread thread) {
         int state = (int) STATE.getVolatile(thread); // The same accesses as VirtualThread.unpark.
         if (state == PARKED) {
-            return unpark(thread);
+            return move(thread, PARKED, UNPARKED);
         }
         VarHandle.fullFence();
         return state == YIELDED || state == UNPARKED || state == STARTED || state == UNBLOCKED;
     }
 
-    private static boolean unpark(Thread thread) {
-        return STATE.compareAndSet(thread, PARKED, UNPARKED);
+    /**
+     * For a carrier whose continuation has just thrown. The JDK schedules the time-out of a sleep or a {@code wait}
+     * after the thread has unmounted, and if that fails leaves it where not even an interrupt reaches it. This makes
+     * such a thread runnable, as after a spurious wake-up, and says whether it was one.
+     */
+    public static boolean abandonTimeout(Thread thread) {
+        return move(thread, TIMED_PARKING, UNPARKED) || move(thread, TIMED_WAITING, UNBLOCKED);
+    }
+
+    private static boolean move(Thread thread, int from, int to) {
+        return STATE.compareAndSet(thread, from, to);
     }
 
     /** Loads what resuming the thread will read. The result means nothing, but must be kept for the loads to happen. */

@@ -102,9 +102,15 @@ public final class Engine {
         return engine != null ? engine : startShared();
     }
 
-    /** As {@link #shared()}, for a caller that must stay on its carrier though starting that enters a monitor. */
+    /**
+     * As {@link #shared()}, for work that can no longer be refused. If the scheduler has to start, the caller waits for
+     * memory, and stays on its carrier though starting enters a monitor.
+     */
     static Engine heir() {
-        Jdk.runPinned(Engine::shared);
+        if (shared == null) {
+            Headroom.await();
+            Jdk.runPinned(Engine::shared);
+        }
         return shared();
     }
 
@@ -133,6 +139,12 @@ public final class Engine {
             engine.global.reserve(1);
             engine.spawnOutside(g, Placement.LAST);
         }
+    }
+
+    /** As {@link #start}, for a goroutine that can no longer be refused. */
+    public static void startWithoutFail(G g) {
+        M m = M.current();
+        (m != null ? m.engine : heir()).spawnCallback(g, Placement.LAST);
     }
 
     /** Starts a goroutine here; from outside, only while the scheduler is open. */

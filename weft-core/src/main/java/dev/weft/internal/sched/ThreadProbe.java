@@ -48,7 +48,10 @@ final class ThreadProbe implements Runnable {
     @Override
     public void run() {
         try {
-            load();
+            wanted = Headroom.exists(); // The application's own use of these classes would fail for good too.
+            if (wanted) {
+                load();
+            }
         } catch (OutOfMemoryError e) {
             wanted = false;
         }

@@ -3,40 +3,46 @@ package dev.weft.internal.sched;
 import static dev.weft.verify.Checks.await;
 import static dev.weft.verify.Checks.require;
 
+import dev.weft.internal.jdk.Jdk;
 import dev.weft.sync.Context;
 import dev.weft.verify.Ballast;
 
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 
 /**
  * Takes the step that the argument names for the first time in the JVM, with the heap full. Each is one whose failure
  * would be for good. Needs a small heap.
  */
 public final class FirstUses {
-    /** Enough grains for a few objects, but not to load a class. */
-    private static final int LITTLE_ROOM = 32;
 
     private FirstUses() {}
 
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
-            case "probe" -> wantProbe();
+            case "probe" -> wantProbe(0);
+            case "halfProbe" -> wantProbe(Ballast.SOME_ROOM);
             case "deadline" -> expire();
             case "cancel" -> cancel();
             default -> throw new IllegalArgumentException(args[0]);
         }
     }
 
-    private static void wantProbe() {
+    private static void wantProbe(int room) {
         Engine.shared(); // Links what a monitor would have, or the request is refused before it has begun.
         require(!ThreadProbe.isLoaded(false), "the probe was loaded already");
-        Ballast.fill();
+        var warm = new CountDownLatch(1);
+        if (room > 0) {
+            Jdk.runAside(warm::countDown); // Leaves the room to the probe.
+            await(() -> warm.getCount() == 0, "a chore to run");
+        }
+        Ballast.fillBriefly(room);
         try {
             ThreadProbe.isLoaded(true);
         } catch (OutOfMemoryError e) {
             // The monitor survives that, and asks again at its next tick.
         }
-        Ballast.drop();
+        Ballast.awaitDrop();
         await(() -> ThreadProbe.isLoaded(true), "the probe to load");
     }
 
@@ -60,7 +66,7 @@ public final class FirstUses {
         var context = Context.background().withCancel();
         var attempts = new int[1];
         Ballast.whileFull(
-                LITTLE_ROOM,
+                Ballast.LITTLE_ROOM,
                 () -> {
                     attempts[0]++;
                     context.cancel();
