@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * A call on a future that needs memory, and that nobody would make again if it failed. With the heap full a goroutine
- * takes it over, so that the caller, who may be the one to free memory, does not wait.
+ * takes it over, so that the caller, who may be the one to free memory, can go on.
  *
  * <p>Invariant: an errand is made while its maker can still be refused, and is performed at most once.
  */

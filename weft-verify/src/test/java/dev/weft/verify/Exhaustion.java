@@ -64,6 +64,7 @@ final class Exhaustion {
                 case "timedWait" -> scheduler.run(Exhaustion::waitWithoutMemory);
                 case "sleep" -> scheduler.run(() -> pauseWithoutMemory(Thread::sleep));
                 case "wait" -> scheduler.run(() -> pauseWithoutMemory(Exhaustion::waitInMonitor));
+                case "reset" -> resetWithoutScheduler();
                 case "tick" -> tickWithoutMemory(scheduler);
                 default -> wakeForTheFirstTime(scheduler, args[0]);
             }
@@ -307,6 +308,27 @@ final class Exhaustion {
         Checks.awaitWaiting(waiter);
         Ballast.whileFull(0, waking);
         waiter.join();
+    }
+
+    /**
+     * The alarm moves to the default scheduler under its lock, where waiting for memory would hold up every other use.
+     */
+    private static void resetWithoutScheduler() {
+        Duration hour = Duration.ofHours(1);
+        Scheduler brief = Scheduler.builder().procs(1).build();
+        var alarm = brief.call(() -> alarm(hour));
+        Checks.awaitWaiting(Thread.ofPlatform().daemon().start(alarm::recv));
+        alarm.reset(hour);
+        alarm.stop();
+        brief.close();
+        Ballast.fill(Ballast.LITTLE_ROOM);
+        try {
+            alarm.reset(hour);
+        } catch (OutOfMemoryError e) {
+            // It may throw, so long as it lets go of the lock.
+        }
+        alarm.stop();
+        Ballast.drop();
     }
 
     private static void tickWithoutMemory(Scheduler scheduler) throws InterruptedException {

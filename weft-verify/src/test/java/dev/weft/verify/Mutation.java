@@ -86,7 +86,8 @@ enum Mutation {
             "internal/net/SelectorPoller", "unapplied = endpoint;", "offer(endpoint, false);", poller("register")),
     UNAPPLIED_DISPLACED("internal/net/SelectorPoller", "&& unapplied == null", "", poller("deliver")),
     UNAPPLIED_NOT_DISMISSED("internal/net/SelectorPoller", "all.add(unapplied);", "", poller("close")),
-    CALLBACK_UNMOUNTS("internal/sched/Engine", "closing ? heir()", "closing ? shared()", carrier("batchStaysMounted")),
+    CALLBACK_UNMOUNTS(
+            "internal/sched/Engine", "closing ? awaitHeir()", "closing ? shared()", carrier("batchStaysMounted")),
     HEIR_NOT_PINNED("internal/sched/Engine", "Jdk.runPinned(Engine::shared);", "", carrier("batchStaysMounted")),
     STALE_SOCKET_CALL("internal/sched/M", "inSocketCall = false;", "", carrier("socketCallLeftUnfinished")),
     CHUNK_READ_TWICE(
@@ -103,6 +104,9 @@ enum Mutation {
     MEMBER_REFUSED("sync/Group", "startWithoutFail", "start", heir("member")),
     SLEEPER_STRANDED("internal/jdk/Jdk", "move(thread, TIMED_PARKING, UNPARKED) ||", "", exhaustion("sleep")),
     WAITER_STRANDED("internal/jdk/Jdk", "|| move(thread, TIMED_WAITING, UNBLOCKED)", "", exhaustion("wait")),
+    HANDLES_LINKED_ONCE("internal/jdk/Jdk", "CALLS_TO_LINK = 130", "CALLS_TO_LINK = 1", firstUse("handles")),
+    YIELD_THROWS("internal/jdk/Jdk", "catch (VirtualMachineError e) {", "finally {", firstUse("handles")),
+    WAITS_UNDER_LOCK("internal/sched/Timers", "Engine.heir()", "Headroom.await(); Engine.heir()", exhaustion("reset")),
     PROBE_HASTY("internal/sched/ThreadProbe", "Headroom.exists()", "true", firstUse("halfProbe")),
     STAGE_TRIED_ONCE("sync/Promise", "dependent.perform();", "dependent.attempt();", stage("fail")),
     FUTURE_NOT_REHEARSED("sync/Errand", "future.complete(true);", "", stage("succeed")),

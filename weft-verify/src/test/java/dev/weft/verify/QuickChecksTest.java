@@ -69,6 +69,7 @@ class QuickChecksTest {
                 "timedWait",
                 "sleep",
                 "wait",
+                "reset",
                 "tick",
                 "handOver",
                 "take",
@@ -102,13 +103,13 @@ class QuickChecksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"batchStaysMounted", "socketCallLeftUnfinished"})
+    @ValueSource(strings = {"batchStaysMounted", "socketCallLeftUnfinished", "timeoutFails"})
     void goroutineLeavesItsCarrierInOrder(String check) throws Exception {
         Check.carrier(check).child().timeout(LIMIT).run().assertSuccess();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"probe", "halfProbe", "deadline", "cancel"})
+    @ValueSource(strings = {"probe", "halfProbe", "handles", "deadline", "cancel"})
     void firstUseWithTheHeapFullBreaksNothingForGood(String step) throws Exception {
         Check.firstUse(step).child().timeout(LIMIT).run().assertSuccess();
     }

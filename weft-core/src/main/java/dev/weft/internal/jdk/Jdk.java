@@ -41,6 +41,9 @@ public final class Jdk {
     private static final VarHandle INHERITABLE = HANDLES.inheritable;
     private static final VarHandle SCOPES = HANDLES.scopes;
 
+    /** The JDK links a method handle a second time, with a class of its own, by this call at the latest. */
+    private static final int CALLS_TO_LINK = 130;
+
     private static final int CACHE_LINE = 64;
     private static final int MOST_WARMED = 16 * CACHE_LINE;
 
@@ -62,6 +65,12 @@ public final class Jdk {
             var _ = makeRunnable(never);
             var _ = hasYielded(never);
             var _ = executorOf(never);
+            for (int i = 0; i < CALLS_TO_LINK; i++) {
+                var _ = carrier();
+                ensureStack();
+                invoke(PIN);
+                invoke(UNPIN);
+            }
         }
     }
 
@@ -182,7 +191,11 @@ public final class Jdk {
 
     /** Offers the core to another OS thread, without unmounting the caller. */
     public static void yieldCarrier() {
-        invoke(YIELD_CARRIER);
+        try {
+            invoke(YIELD_CARRIER);
+        } catch (VirtualMachineError e) {
+            // No room for the second linking, which is not done ahead because each yield can cost a time slice.
+        }
     }
 
     /** Runs {@code action} with the caller held on its carrier, even if it contends for a monitor. */

@@ -102,16 +102,20 @@ public final class Engine {
         return engine != null ? engine : startShared();
     }
 
-    /**
-     * As {@link #shared()}, for work that can no longer be refused. If the scheduler has to start, the caller waits for
-     * memory, and stays on its carrier though starting enters a monitor.
-     */
+    /** As {@link #shared()}, for a caller that must stay on its carrier though starting that enters a monitor. */
     static Engine heir() {
-        if (shared == null) {
-            Headroom.await();
-            Jdk.runPinned(Engine::shared);
-        }
+        Jdk.runPinned(Engine::shared);
         return shared();
+    }
+
+    /** As {@link #heir()}, for work that can no longer be refused. It may wait for memory, so hold no lock. */
+    private static Engine awaitHeir() {
+        Engine engine = shared;
+        if (engine != null) {
+            return engine;
+        }
+        Headroom.await();
+        return heir();
     }
 
     private static synchronized Engine startShared() {
@@ -144,7 +148,7 @@ public final class Engine {
     /** As {@link #start}, for a goroutine that can no longer be refused. */
     public static void startWithoutFail(G g) {
         M m = M.current();
-        (m != null ? m.engine : heir()).spawnCallback(g, Placement.LAST);
+        (m != null ? m.engine : awaitHeir()).spawnCallback(g, Placement.LAST);
     }
 
     /** Starts a goroutine here; from outside, only while the scheduler is open. */
@@ -163,7 +167,7 @@ public final class Engine {
 
     /** Starts a callback's goroutine, from anywhere and without fail: on the default scheduler if this has closed. */
     public void spawnCallback(G g, Placement placement) {
-        Engine engine = closing ? heir() : this;
+        Engine engine = closing ? awaitHeir() : this;
         M m = engine.currentM();
         if (m != null) {
             engine.enrol(m, g);

@@ -288,11 +288,11 @@ public final class M extends Thread {
         begin(work);
         try {
             continuation.run();
-        } catch (OutOfMemoryError | LinkageError | InternalError e) { // The last two: no memory to link with.
-            if (!(current instanceof Strand strand && Jdk.abandonTimeout(strand.thread))) {
-                throw e;
+        } catch (Error e) {
+            if (current instanceof Strand strand && Jdk.abandonTimeout(strand.thread)) {
+                strand.execute(continuation);
             }
-            strand.execute(continuation);
+            throw e;
         } finally {
             scheduling = true;
         }

@@ -24,8 +24,25 @@ public final class Carriers {
         switch (args[0]) {
             case "batchStaysMounted" -> batchStaysMounted();
             case "socketCallLeftUnfinished" -> socketCallLeftUnfinished();
+            case "timeoutFails" -> timeoutFails();
             default -> throw new IllegalArgumentException(args[0]);
         }
+    }
+
+    /** The JDK cannot schedule any time-out in this JVM. A sleep must still end, and the fault must be reported. */
+    private static void timeoutFails() {
+        System.setProperty("jdk.virtualThreadScheduler.timerQueues", "3"); // Fails an initialiser, as a full heap can.
+        var heard = new CompletableFuture<Throwable>();
+        Thread.setDefaultUncaughtExceptionHandler((_, thrown) -> heard.complete(thrown));
+        Thread.currentThread().setUncaughtExceptionHandler((_, thrown) -> thrown.printStackTrace());
+        var sleeper =
+                Weft.async(() -> {
+                    Thread.sleep(1_000);
+                    return true;
+                });
+        await(heard::isDone, "the report");
+        await(sleeper::isDone, "the end of the sleep");
+        require(sleeper.await() && heard.join() instanceof LinkageError, "the wrong fault was reported");
     }
 
     /**

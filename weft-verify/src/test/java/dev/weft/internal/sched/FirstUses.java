@@ -22,6 +22,7 @@ public final class FirstUses {
         switch (args[0]) {
             case "probe" -> wantProbe(0);
             case "halfProbe" -> wantProbe(Ballast.SOME_ROOM);
+            case "handles" -> callHandles();
             case "deadline" -> expire();
             case "cancel" -> cancel();
             default -> throw new IllegalArgumentException(args[0]);
@@ -44,6 +45,27 @@ public final class FirstUses {
         }
         Ballast.awaitDrop();
         await(() -> ThreadProbe.isLoaded(true), "the probe to load");
+    }
+
+    /** The JDK links a method handle again once it has been called often, which could be in the middle of a wake-up. */
+    private static void callHandles() {
+        Engine.shared();
+        callHandles(1);
+        Ballast.fill();
+        try {
+            callHandles(150);
+        } finally {
+            Ballast.drop();
+        }
+    }
+
+    private static void callHandles(int times) {
+        for (int i = 0; i < times; i++) {
+            var _ = Jdk.carrier();
+            Jdk.ensureStack();
+            Jdk.parkPinned(1);
+            Jdk.yieldCarrier();
+        }
     }
 
     /** A timer that lacks memory fires again, but the goroutine that it has started runs once. */
