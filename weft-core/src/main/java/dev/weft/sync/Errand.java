@@ -3,6 +3,7 @@ package dev.weft.sync;
 import dev.weft.internal.sched.Engine;
 import dev.weft.internal.sched.G;
 import dev.weft.internal.sched.Headroom;
+import dev.weft.internal.sched.Placement;
 
 import java.util.concurrent.CompletableFuture;
 
@@ -14,6 +15,9 @@ import java.util.concurrent.CompletableFuture;
  */
 abstract class Errand extends G {
     private static volatile boolean rehearsed;
+
+    /** Taken now, since the default scheduler cannot start once the heap is full. */
+    private final Engine engine = Engine.current();
 
     Errand() {
         if (!rehearsed) {
@@ -35,7 +39,7 @@ abstract class Errand extends G {
 
     final void perform() {
         if (!hadMemory()) {
-            Engine.startWithoutFail(this);
+            engine.spawnCallback(this, Placement.LAST);
         }
     }
 

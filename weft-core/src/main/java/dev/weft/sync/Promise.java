@@ -22,7 +22,7 @@ import java.util.concurrent.Future;
 
 /**
  * The result of a goroutine. A failure that nobody reads goes to the uncaught-exception handler when the promise is
- * collected.
+ * collected. Outside a goroutine, converting to or from a stage may start the default scheduler.
  *
  * @param <T> the result
  */

@@ -31,11 +31,14 @@ final class LateHeir {
     }
 
     private static void cancelPromise() {
-        Promise.from(new CompletableFuture<>())
-                .cancel(); // Links the call, or the real one is refused and shows nothing.
         var source = new CompletableFuture<Boolean>();
         var _ = source.whenComplete((_, _) -> RAN.set(true));
-        var promise = Promise.from(source);
+        Promise<Boolean> promise;
+        try (Scheduler scheduler = Scheduler.builder().procs(1).build()) {
+            // Links the call, or the real one is refused and shows nothing.
+            scheduler.run(() -> Promise.from(new CompletableFuture<>()).cancel());
+            promise = scheduler.call(() -> Promise.from(source));
+        }
         Ballast.fillBriefly(0);
         try {
             promise.cancel();

@@ -33,7 +33,7 @@ final class StageExhaustion {
     }
 
     public static void main(String[] args) {
-        Weft.run(() -> {}); // Whoever settles does not wait for memory, so long as there is a scheduler.
+
         if (args[0].equals("dependants")) {
             keepDependants();
             return;
@@ -52,6 +52,7 @@ final class StageExhaustion {
 
     /** The JDK drops the dependant that meets a full heap. Trying again at once would drop the others, one by one. */
     private static void keepDependants() {
+        Weft.run(() -> {}); // Starts an M, so that another try could come at once.
         var source = new CompletableFuture<Boolean>();
         var stage = Promise.from(source).toCompletableFuture();
         var scarce = new AtomicBoolean(true);
