@@ -102,7 +102,7 @@ enum Mutation {
     HEIR_HASTY("internal/sched/Engine", "Headroom.await();", "", heir("callback")),
     ERRAND_REFUSED("sync/Errand", "engine.spawnCallback(this, Placement.LAST);", "Engine.start(this);", heir("future")),
     MEMBER_REFUSED("sync/Group", "startWithoutFail", "start", heir("member")),
-    SLEEPER_STRANDED("internal/jdk/Jdk", "move(thread, TIMED_PARKING, UNPARKED) ||", "", exhaustion("sleep")),
+    SLEEPER_STRANDED("internal/jdk/Jdk", "move(thread, TIMED_PARKING, UNPARKED) ||", "", carrier("timeoutFails")),
     WAITER_STRANDED("internal/jdk/Jdk", "|| move(thread, TIMED_WAITING, UNBLOCKED)", "", exhaustion("wait")),
     HANDLES_LINKED_ONCE("internal/jdk/Jdk", "CALLS_TO_LINK = 130", "CALLS_TO_LINK = 1", firstUse("handles")),
     YIELD_THROWS("internal/jdk/Jdk", "catch (VirtualMachineError e) {", "finally {", firstUse("handles")),

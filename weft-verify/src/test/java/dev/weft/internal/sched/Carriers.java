@@ -34,13 +34,17 @@ public final class Carriers {
         System.setProperty("jdk.virtualThreadScheduler.timerQueues", "3"); // Fails an initialiser, as a full heap can.
         var heard = new CompletableFuture<Throwable>();
         Thread.setDefaultUncaughtExceptionHandler((_, thrown) -> heard.complete(thrown));
-        Thread.currentThread().setUncaughtExceptionHandler((_, thrown) -> thrown.printStackTrace());
+
         var sleeper =
                 Weft.async(() -> {
                     Thread.sleep(1_000);
                     return true;
                 });
-        await(heard::isDone, "the report");
+        try {
+            await(heard::isDone, "the report");
+        } finally {
+            Thread.setDefaultUncaughtExceptionHandler(null);
+        }
         await(sleeper::isDone, "the end of the sleep");
         require(sleeper.await() && heard.join() instanceof LinkageError, "the wrong fault was reported");
     }
