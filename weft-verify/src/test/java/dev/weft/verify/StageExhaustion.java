@@ -33,7 +33,6 @@ final class StageExhaustion {
     }
 
     public static void main(String[] args) {
-
         if (args[0].equals("dependants")) {
             keepDependants();
             return;

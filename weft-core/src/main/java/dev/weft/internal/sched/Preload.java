@@ -21,7 +21,6 @@ final class Preload {
         ClosedByInterruptException.class,
         CompletionException.class,
         Crowding.class,
-        Engine.class,
         Error.class,
         Exception.class,
         Failure.class,

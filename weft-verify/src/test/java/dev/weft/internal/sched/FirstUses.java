@@ -15,7 +15,6 @@ import java.util.concurrent.CountDownLatch;
  * would be for good. Needs a small heap.
  */
 public final class FirstUses {
-
     private FirstUses() {}
 
     public static void main(String[] args) throws Exception {
